@@ -1,0 +1,3 @@
+from kubectl_capi_version.cli.main import main
+
+main()

@@ -1,0 +1,50 @@
+"""The entry point. Every way in which a command can end passes through here."""
+
+import gc
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+import click
+
+from kubectl_capi_version.cli import options, terminal
+from kubectl_capi_version.cli.exits import Exit, exit_for
+from kubectl_capi_version.cli.root import root
+from kubectl_capi_version.cli.session import Session
+from kubectl_capi_version.model.errors import Failure
+from kubectl_capi_version.output.commands import PROGRAM
+
+
+def main() -> NoReturn:
+    # Nearly all that a run allocates lives until its end, so looking for garbage only costs time.
+    gc.set_threshold(200_000)
+    try:
+        code = run(sys.argv[1:])
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for the flush at exit
+        code = Exit.CLOSED_PIPE
+    gc.freeze()
+    sys.exit(code)
+
+
+def run(words: Sequence[str]) -> int:
+    session = Session()
+    try:
+        arguments = options.as_click_reads(words) or ["--help"]
+        with session.cleanup, root.make_context(PROGRAM, arguments, obj=session) as context:
+            return int(root.invoke(context) or Exit.DONE)
+    except click.exceptions.Exit as end:
+        return end.exit_code
+    except click.UsageError as error:
+        command = error.ctx.command_path if error.ctx else PROGRAM
+        terminal.tell(f"error: {error.format_message()} See '{command} --help'.")
+        return Exit.USAGE
+    except Failure as failure:
+        terminal.tell(f"error: {failure}")
+        for suggestion in failure.commands:
+            terminal.tell(f"  {session.spell(suggestion)}")
+        return exit_for(failure)
+    except KeyboardInterrupt:
+        terminal.tell("Interrupted.")
+        return Exit.INTERRUPTED

@@ -1,0 +1,107 @@
+"""The flags that commands share."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import click
+
+from kubectl_capi_version.cli import values
+from kubectl_capi_version.cli.session import Session
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# These go to kubectl as they are.
+_KUBECTL_FLAGS = {
+    "kubeconfig": "The kubeconfig file to use.",
+    "context": "The kubeconfig's context to use.",
+    "cluster": "The kubeconfig's cluster to use (not a Cluster API cluster).",
+    "user": "The kubeconfig's user to use.",
+    "server": "The API server's address.",
+    "token": "A bearer token.",
+    "username": "A name for basic authentication.",
+    "password": "A password for basic authentication.",
+    "as": "A user to impersonate.",
+    "as-group": "A group to impersonate; repeatable.",
+    "as-uid": "A UID to impersonate.",
+    "certificate-authority": "The certificate authority's file.",
+    "client-certificate": "A client certificate's file.",
+    "client-key": "A client key's file.",
+    "tls-server-name": "The name to expect in the server's certificate.",
+    "insecure-skip-tls-verify": "Do not check the server's certificate.",
+}
+
+
+class _ConnectionFlag(click.Option):
+    """Every command takes it, and only the top-level help lists it."""
+
+    def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
+        return None if ctx.parent else super().get_help_record(ctx)
+
+
+def _to_session(ctx: click.Context, param: click.Parameter, value: Any) -> None:
+    if value not in (None, ()):
+        setattr(ctx.ensure_object(Session), str(param.name), value)
+
+
+def _to_kubectl(ctx: click.Context, param: click.Parameter, given: tuple[str, ...]) -> None:
+    if given:
+        connection, name = ctx.ensure_object(Session).connection, param.opts[0].lstrip("-")
+        connection[name] = (*connection.get(name, ()), *given)
+
+
+def connection_flags() -> list[click.Option]:
+    kept: dict[str, Any] = {"expose_value": False, "callback": _to_session}
+    passed: dict[str, Any] = {"expose_value": False, "callback": _to_kubectl, "multiple": True}
+    return [
+        click.Option(["-n", "--namespace"], type=values.NAMESPACE, help="The namespace.", **kept),
+        *(
+            _ConnectionFlag(
+                [f"--{name}", *(["-s"] if name == "server" else [])], help=text, **passed
+            )
+            for name, text in _KUBECTL_FLAGS.items()
+        ),
+        _ConnectionFlag(
+            ["--request-timeout"],
+            type=values.DURATION,
+            help="How long to wait for one reply: 30s unless given; 0 for no limit.",
+            **kept,
+        ),
+    ]
+
+
+def as_click_reads(words: Sequence[str]) -> list[str]:
+    """Rewrite the two spellings that kubectl takes and click does not."""
+    return [
+        f"{word}=true"
+        if word == "--insecure-skip-tls-verify"
+        else re.sub(r"^(-[nolfs])=(?=.)", r"\1", word)
+        for word in words
+    ]
+
+
+def output(*more: str) -> Callable[[F], F]:
+    forms = click.Choice([*more, "json", "yaml"])
+    return click.option("-o", "--output", type=forms, help="The form of the result.")
+
+
+files = click.option(
+    "-f",
+    "--filename",
+    "files",
+    multiple=True,
+    metavar="FILE|DIR|-",
+    expose_value=False,
+    callback=_to_session,
+    help="Read saved objects in place of the live cluster.",
+)
+
+
+def clusters(command: F) -> F:
+    """A cluster's name, or a selection of clusters."""
+    name = click.argument("name", metavar="[CLUSTER]", type=values.CLUSTER, required=False)
+    selector = click.option(
+        "-l", "--selector", type=values.SELECTOR, help="Only clusters with these labels."
+    )
+    everywhere = click.option("-A", "--all-namespaces", is_flag=True, help="In every namespace.")
+    return name(selector(everywhere(command)))

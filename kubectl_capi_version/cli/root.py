@@ -1,0 +1,27 @@
+"""The command tree."""
+
+import click
+
+from kubectl_capi_version import __version__
+from kubectl_capi_version.cli import options
+from kubectl_capi_version.cli.status import status
+
+
+@click.group(
+    commands=[status],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(__version__, message="kubectl capi-version v%(version)s")
+def root() -> None:
+    """Show and safely change the Kubernetes versions of Cluster API clusters.
+
+    The options below may stand before or after the command.
+
+    \b
+    Examples:
+      kubectl capi-version status
+    """
+
+
+for _command in root, *root.commands.values():
+    _command.params.extend(options.connection_flags())

@@ -1,0 +1,69 @@
+"""The types of the values that flags and arguments take."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+import click
+
+from kubectl_capi_version.model.selection import Selector
+from kubectl_capi_version.model.version import Version
+from kubectl_capi_version.status.states import State
+
+_UNITS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
+_SPAN = r"(\d{1,9}(?:\.\d+)?)(ms|s|m|h)"
+
+
+class Parsed(click.ParamType):  # type: ignore[type-arg]  # generic only in newer clicks
+    """A value that a function reads, or refuses with ValueError."""
+
+    def __init__(self, name: str, parse: Callable[[str], Any], expected: str) -> None:
+        self.name = name
+        self.parse = parse
+        self.expected = expected
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        try:
+            return self.parse(value) if isinstance(value, str) else value
+        except ValueError:
+            self.fail(f'"{value}" is not {self.expected}.', param, ctx)
+
+    def several(self) -> "Parsed":
+        def parse(text: str) -> list[Any]:
+            return [self.parse(part) for part in text.split(",")]
+
+        return Parsed(f"{self.name},...", parse, f"{self.expected}, or several with commas")
+
+
+def _seconds(text: str) -> float:
+    if re.fullmatch(r"\d{1,9}", text):
+        return int(text)
+    if not re.fullmatch(f"({_SPAN})+", text):
+        raise ValueError(text)
+    return sum(float(number) * _UNITS[unit] for number, unit in re.findall(_SPAN, text))
+
+
+def _namespace(text: str) -> str:
+    if not re.fullmatch(r"[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?", text):
+        raise ValueError(text)
+    return text
+
+
+def _cluster_name(text: str) -> str:
+    """Take a name as `kubectl get -o name` prints it, too."""
+    name = re.sub(r"(?i)^clusters?(\.cluster\.x-k8s\.io)?/", "", text)
+    if not name:
+        raise ValueError(text)
+    return name
+
+
+CLUSTER = Parsed("cluster", _cluster_name, "a cluster's name")
+DURATION = Parsed("duration", _seconds, "a duration like 90s, 30m or 1h30m")
+NAMESPACE = Parsed("namespace", _namespace, "a namespace's name")
+SELECTOR = Parsed("selector", Selector.parse, "a label selector like env=prod,tier in (a,b)")
+VERSION = Parsed("version", Version.typed, "a version like v1.30.2 or 1.30.2")
+STATE = Parsed(
+    "state",
+    lambda text: State(text.strip().capitalize()),
+    f"one of {', '.join(state.value for state in State)}",
+)

@@ -1,0 +1,113 @@
+"""A set of machines that changes version together: a control plane, or a worker group."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum
+
+from kubectl_capi_version.model.objects import Fault, Key, Place
+from kubectl_capi_version.model.version import Version
+
+
+class Role(Enum):
+    CONTROL_PLANE = "CP"
+    DEPLOYMENT = "MD"
+    POOL = "MP"
+
+
+class Mechanism(Enum):
+    FIELD = "field"
+    ANNOTATION = "annotation"
+    PLAIN = "plain"
+
+
+@dataclass(frozen=True, slots=True)
+class Pin:
+    mechanism: Mechanism
+    version: Version | None
+    reason: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Condition:
+    true: bool
+    reason: str
+    message: str
+    since: str
+    generation: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Replicas:
+    wanted: int | None = None
+    current: int | None = None
+    ready: int | None = None
+    up_to_date: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Machine:
+    name: str
+    spec: Version | None
+    has_node: bool
+    kubelet: Version | None
+    outdated: bool | None  # None where its controller does not say
+    updating_in_place: bool
+    faults: tuple[Fault, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """What a Cluster's topology asks of one group."""
+
+    place: Place
+    worker_class: str
+    replicas: int | None
+    version: Version | None
+    annotations: Mapping[str, str]
+    holds: tuple[str, ...]  # those of its annotations that keep an upgrade from it
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    name: str
+    role: Role
+    key: Key | None = None
+    exists: bool = False  # its object was read
+    absent: bool = False  # its object is known not to exist
+    observed: bool = False  # its object came from a server, not from a manifest
+    fresh: bool = False  # its status is of its current spec
+    spec: Version | None = None
+    spec_place: Place | None = None
+    entry: Entry | None = None
+    managed: bool = False  # the topology controller owns it
+    pin: Pin | None = None
+    held_by: str = ""  # an earlier worker whose hold-upgrade-sequence covers it
+    annotations: Mapping[str, str] = field(default_factory=dict)
+    replicas: Replicas = field(default_factory=Replicas)
+    machines: tuple[Machine, ...] = ()
+    reported: Mapping[Version, int | None] = field(default_factory=dict)
+    initialized: bool = False  # its own status says that it has come up
+    nodeless: bool = False  # a control plane that does not run on nodes of its cluster
+    paused: bool = False
+    on_delete: bool = False
+    bootstrap: Key | None = None
+    joins_by_kubeadm: bool = False
+    skipped_checks: tuple[str, ...] = ()
+    preflight_failed: bool | None = None  # None where its MachineSets were not read
+    created: str = ""
+    deleted: str = ""
+    conditions: Mapping[str, Condition] = field(default_factory=dict)
+    faults: tuple[Fault, ...] = ()
+
+    @property
+    def kind(self) -> str:
+        if self.role is Role.CONTROL_PLANE:
+            return self.key.kind.name if self.key else "ControlPlane"
+        return "MachineDeployment" if self.role is Role.DEPLOYMENT else "MachinePool"
+
+    @property
+    def wanted(self) -> int | None:
+        """The topology's count wins, since it may not have reached the group's object."""
+        if self.entry and self.entry.replicas is not None:
+            return self.entry.replicas
+        return self.replicas.wanted

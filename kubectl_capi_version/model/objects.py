@@ -1,0 +1,86 @@
+"""Kubernetes objects before they are understood, and the names of places in them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+Raw = dict[str, Any]
+
+
+class Kind(NamedTuple):
+    group: str
+    name: str
+
+    @property
+    def plural(self) -> str:
+        """Cluster API finds a provider's CRD by this name, so every provider must follow it."""
+        singular = self.name.lower()
+        if singular.endswith("y") and not singular.endswith(("ay", "ey", "oy")):
+            return f"{singular[:-1]}ies"
+        return f"{singular}es" if singular.endswith(("s", "x", "ch", "sh")) else f"{singular}s"
+
+    @property
+    def resource(self) -> str:
+        return f"{self.plural}.{self.group}"
+
+
+class Key(NamedTuple):
+    kind: Kind
+    namespace: str
+    name: str
+
+    def __str__(self) -> str:
+        return f"{self.kind.name}/{self.name}"
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """A step into a list, to the entry of this name. Unlike an index, it survives reordering."""
+
+    name: str
+    by: str = "name"
+
+
+Path = tuple[str | Item, ...]
+
+
+def spell(path: Path) -> str:
+    """Write a path as Cluster API's own messages do."""
+
+    def step(part: str | Item) -> str:
+        if isinstance(part, Item):
+            return f"[{part.name}]"
+        return f".{part}" if part.isidentifier() else f"[{part}]"
+
+    return "".join(map(step, path)).removeprefix(".")
+
+
+@dataclass(frozen=True, slots=True)
+class Place:
+    key: Key
+    path: Path = ()
+
+    def at(self, *steps: str | Item) -> "Place":
+        return Place(self.key, (*self.path, *steps))
+
+
+@dataclass(frozen=True, slots=True)
+class Fault:
+    """A field that does not hold what it should."""
+
+    place: Place
+    problem: str
+
+    def __str__(self) -> str:
+        return f"{spell(self.place.path)} {self.problem}"
+
+
+@dataclass(frozen=True)
+class Inventory:
+    """The objects that a source gave, and what it could not give."""
+
+    objects: Mapping[Key, Raw]
+    # The kinds that were read, so that an object's absence means that it does not exist.
+    seen: frozenset[Kind]
+    # Why a kind could not be read, in words for the user.
+    gaps: Mapping[Kind, str] = field(default_factory=dict)

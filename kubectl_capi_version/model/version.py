@@ -1,0 +1,68 @@
+"""Kubernetes versions, as vendors spell them."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+import semver
+
+_UPSTREAM_PRERELEASE = re.compile(r"-(alpha|beta|rc)\.\d+")
+
+
+@dataclass(frozen=True, slots=True)
+class Version:
+    """`==` asks for the same string. Order ignores the suffix, as Cluster API's admission does."""
+
+    major: int
+    minor: int
+    patch: int | None = None  # None in a bare minor, which is all that EKS asks for
+    suffix: str = ""
+
+    @staticmethod
+    @lru_cache(maxsize=1024)
+    def parse(text: str) -> Version:
+        """Read a version as objects hold it, or raise ValueError."""
+        digits = text.removeprefix("v")
+        if not re.fullmatch(r"[0-9]+\.[-+.\w]+", digits, re.ASCII):
+            raise ValueError(text)
+        bare = digits.count(".") == 1
+        parsed = semver.Version.parse(f"{digits}.0" if bare else digits)
+        if bare:
+            return Version(parsed.major, parsed.minor)
+        suffix = digits.removeprefix(str(parsed.finalize_version()))
+        return Version(parsed.major, parsed.minor, parsed.patch, suffix)
+
+    @staticmethod
+    def typed(text: str) -> Version:
+        """Read a version as people type it, or raise ValueError."""
+        return Version.parse(re.sub(r"^V", "v", text.strip()))
+
+    @property
+    def series(self) -> tuple[int, int]:
+        return self.major, self.minor
+
+    @property
+    def numbers(self) -> tuple[int, int, int]:
+        return self.major, self.minor, self.patch or 0
+
+    def same_release(self, other: Version) -> bool:
+        """Whether both are the same Kubernetes, whichever vendor built it."""
+        if self.patch is None or other.patch is None:
+            return self.series == other.series
+        return self.numbers == other.numbers and self._prerelease == other._prerelease
+
+    @property
+    def _prerelease(self) -> str:
+        found = _UPSTREAM_PRERELEASE.match(self.suffix)
+        return found[0] if found else ""
+
+    def __lt__(self, other: Version) -> bool:
+        if self.patch is None or other.patch is None:
+            return self.series < other.series
+        return self.numbers < other.numbers
+
+    def __str__(self) -> str:
+        patch = "" if self.patch is None else f".{self.patch}"
+        return f"v{self.major}.{self.minor}{patch}{self.suffix}"

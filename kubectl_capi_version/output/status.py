@@ -1,0 +1,144 @@
+"""The status of clusters, as a table or a document."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+
+from kubectl_capi_version.model.cluster import Cluster
+from kubectl_capi_version.model.objects import Raw
+from kubectl_capi_version.model.version import Version
+from kubectl_capi_version.output.documents import document, optional
+from kubectl_capi_version.output.text import Paint, age, printable, table
+from kubectl_capi_version.status.running import Evidence, Running
+from kubectl_capi_version.status.states import ClusterStatus, GroupStatus, State
+
+_COLOURS = {
+    State.BLOCKED: "red",
+    State.DRIFTED: "red",
+    State.PINNED: "cyan",
+    State.CURRENT: "green",
+}
+_WIDE_ONLY = ("SPEC", "SOURCE", "PIN", "OBJECT", "CLASS")
+_LONGEST_NOTE = 200
+
+Row = dict[str, str]
+
+
+def status_table(
+    statuses: Sequence[ClusterStatus],
+    now: datetime,
+    paint: Paint,
+    *,
+    summary: bool,
+    wide: bool,
+    namespaces: bool,
+) -> str:
+    if summary:
+        rows = [_cluster_row(each, now) for each in statuses]
+    else:
+        rows = [_group_row(each.cluster, group, now) for each in statuses for group in each.groups]
+    hidden = (*(() if wide else _WIDE_ONLY), *(() if namespaces else ("NAMESPACE",)))
+    columns = [column for column in rows[0] if column not in hidden]
+
+    def cell(row: Row, column: str) -> str:
+        if column == "STATE":
+            return paint(row[column], _COLOURS.get(State(row[column]), "yellow"))
+        return printable(row[column])
+
+    return table(columns, [[cell(row, column) for column in columns] for row in rows])
+
+
+def describe_running(running: Running) -> str:
+    counts = _counts(running.nodes)
+    return f"{counts} reported" if running.source is Evidence.REPORTED else counts
+
+
+def describe_ready(groups: Iterable[GroupStatus]) -> str:
+    counted = [each.group for each in groups if each.group.wanted is not None]
+    if not any(group.observed or group.absent for group in counted):
+        return "-"
+    ready = sum(group.replicas.ready or 0 for group in counted)
+    return f"{ready}/{sum(group.wanted or 0 for group in counted)}"
+
+
+def _counts(nodes: Mapping[Version, int | None]) -> str:
+    parts = (f"{version} ({count})" if count else str(version) for version, count in nodes.items())
+    return ", ".join(parts) or "-"
+
+
+def _group_row(cluster: Cluster, status: GroupStatus, now: datetime) -> Row:
+    group = status.group
+    return {
+        "NAMESPACE": cluster.namespace,
+        "CLUSTER": cluster.name,
+        "GROUP": group.name,
+        "KIND": group.role.value,
+        "DESIRED": str(status.desired or "-"),
+        "SPEC": str(group.spec or "-"),
+        "RUNNING": describe_running(status.running),
+        "SOURCE": status.running.source.value,
+        "READY": describe_ready([status]),
+        "STATE": status.state.value,
+        "SINCE": age(status.since, now),
+        "PIN": group.pin.mechanism.value if group.pin else "-",
+        "OBJECT": str(group.key or "-"),
+        "NOTE": status.note[:_LONGEST_NOTE],
+    }
+
+
+def _cluster_row(status: ClusterStatus, now: datetime) -> Row:
+    cluster, worst = status.cluster, status.worst
+    nodes: Counter[Version] = Counter()
+    for each in status.groups:
+        nodes.update({version: count or 0 for version, count in each.running.nodes.items()})
+    note = ": ".join(filter(None, (worst.group.name, worst.note[:_LONGEST_NOTE])))
+    return {
+        "NAMESPACE": cluster.namespace,
+        "CLUSTER": cluster.name,
+        "CLASS": cluster.class_key.name if cluster.class_key else "-",
+        "GROUPS": str(len(status.groups)),
+        "DESIRED": str(cluster.version or "-"),
+        "RUNNING": _counts({version: nodes[version] for version in sorted(nodes)}),
+        "READY": describe_ready(status.groups),
+        "STATE": worst.state.value,
+        "SINCE": age(worst.since, now),
+        "NOTE": "" if worst.state is State.CURRENT else note,
+    }
+
+
+def status_document(statuses: Sequence[ClusterStatus], gaps: Iterable[str]) -> Raw:
+    return document("Status", clusters=list(map(_cluster_entry, statuses)), gaps=list(gaps))
+
+
+def _cluster_entry(status: ClusterStatus) -> Raw:
+    cluster = status.cluster
+    return {
+        "namespace": cluster.namespace,
+        "name": cluster.name,
+        "class": cluster.class_key.name if cluster.class_key else None,
+        "desired": optional(cluster.version),
+        "state": status.worst.state.value,
+        "groups": list(map(_group_entry, status.groups)),
+        "findings": [],
+    }
+
+
+def _group_entry(status: GroupStatus) -> Raw:
+    group, pin = status.group, status.group.pin
+    return {
+        "name": group.name,
+        "kind": group.kind,
+        "object": group.key.name if group.key else None,
+        "state": status.state.value,
+        "desired": optional(status.desired),
+        "spec": optional(group.spec),
+        "running": {str(version): count for version, count in status.running.nodes.items()},
+        "runningSource": status.running.source.value,
+        "replicas": group.wanted,
+        "ready": group.replicas.ready,
+        "since": status.since or None,
+        "note": status.note,
+        "pin": pin
+        and {"version": optional(pin.version), "mechanism": pin.mechanism.value}
+        | ({"reason": pin.reason} if pin.reason else {}),
+    }

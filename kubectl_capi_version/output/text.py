@@ -1,0 +1,47 @@
+"""Plain text that is safe to put on a terminal."""
+
+from collections.abc import Callable, Sequence
+from datetime import datetime
+
+# Gives text a colour, by the colour's name.
+Paint = Callable[[str, str], str]
+
+
+def unpainted(text: str, colour: str) -> str:
+    return text
+
+
+def printable(text: str) -> str:
+    """Spell out control characters, so that text from a cluster or a file cannot act."""
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def table(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    """Lay out cells that are already printable, as kubectl does."""
+    import tabulate
+
+    gaps = tabulate.DataRow("", "   ", "")
+    layout = tabulate.TableFormat(None, None, None, None, gaps, gaps, 0, None)
+    # As a row: tabulate would pad a header by two more columns.
+    return tabulate.tabulate([headers, *rows], tablefmt=layout, disable_numparse=True)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def duration(seconds: float) -> str:
+    for unit, length in ("d", 86400), ("h", 3600), ("m", 60):
+        if seconds >= 2 * length:
+            return f"{int(seconds // length)}{unit}"
+    return f"{max(0, int(seconds))}s"
+
+
+def age(timestamp: str, now: datetime) -> str:
+    try:
+        then = datetime.fromisoformat(timestamp.replace("Z", "+00:00"))
+        return duration((now - then).total_seconds())
+    except (ValueError, TypeError):
+        return ""

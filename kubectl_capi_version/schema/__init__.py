@@ -1,0 +1,1 @@
+"""Raw objects to a snapshot. The differences between API versions end here."""

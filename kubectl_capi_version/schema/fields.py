@@ -1,0 +1,123 @@
+"""Typed reading of raw objects.
+
+A field of the wrong type reads as missing and is noted as a fault, so one malformed object
+spoils only what is made from it.
+"""
+
+from collections.abc import Iterator
+from typing import Any, TypeVar
+
+from kubectl_capi_version.model.group import Condition
+from kubectl_capi_version.model.objects import Fault, Item, Key, Kind, Place, Raw
+from kubectl_capi_version.model.version import Version
+
+T = TypeVar("T")
+
+_TYPE_NAMES = {
+    str: "text",
+    int: "a whole number",
+    bool: "true or false",
+    dict: "a map",
+    list: "a list",
+}
+
+
+class Fields:
+    __slots__ = ("faults", "place", "raw")
+
+    def __init__(self, raw: Raw, place: Place, faults: list[Fault] | None = None) -> None:
+        self.raw = raw
+        self.place = place
+        self.faults = [] if faults is None else faults
+
+    def note(self, problem: str, *path: str) -> None:
+        fault = Fault(self.place.at(*path), problem)
+        if fault not in self.faults:
+            self.faults.append(fault)
+
+    def get(self, expected: type[T], *path: str) -> T | None:
+        value: Any = self.raw
+        for depth, step in enumerate(path):
+            if type(value) is not dict:
+                self.note("is not a map", *path[:depth])
+                return None
+            value = value.get(step)
+            if value is None:
+                return None
+        if type(value) is expected:
+            return value
+        self.note(f"is not {_TYPE_NAMES[expected]}", *path)
+        return None
+
+    def text(self, *path: str) -> str:
+        return self.get(str, *path) or ""
+
+    def number(self, *path: str) -> int | None:
+        return self.get(int, *path)
+
+    def flag(self, *path: str) -> bool:
+        return bool(self.get(bool, *path))
+
+    def strings(self, *path: str) -> dict[str, str]:
+        """Labels or annotations. The API server reads a null value as empty."""
+        found = self.get(dict, *path) or {}
+        if all(type(value) is str for value in found.values()):
+            return found
+        return {name: self.text(*path, name) for name in found}
+
+    def under(self, *path: str) -> "Fields":
+        return Fields(self.get(dict, *path) or {}, self.place.at(*path), self.faults)
+
+    def each(self, *path: str, by: str = "name") -> Iterator["Fields"]:
+        for entry in self.get(list, *path) or ():
+            if type(entry) is dict:
+                place = self.place.at(*path, Item(str(entry.get(by, "")), by))
+                yield Fields(entry, place, self.faults)
+            else:
+                self.note("has an entry that is not a map", *path)
+
+    def version(self, *path: str, bare: bool = False) -> Version | None:
+        """Read a version. Only where `bare` is set may it lack its patch number."""
+        text = self.text(*path)
+        if not text:
+            return None
+        try:
+            version = Version.parse(text)
+            if bare or version.patch is not None:
+                return version
+        except ValueError:
+            pass
+        self.note(f"is {text[:64]!r}, which is not a version like v1.30.2", *path)
+        return None
+
+    def reference(self, *path: str) -> Key | None:
+        ref = self.under(*path)
+        if not (ref.text("kind") and ref.text("name")):
+            return None
+        group = ref.text("apiGroup") or ref.text("apiVersion").rpartition("/")[0]
+        return Key(Kind(group, ref.text("kind")), self.place.key.namespace, ref.text("name"))
+
+    def owners(self) -> list[Key]:
+        owners = (each.reference() for each in self.each("metadata", "ownerReferences"))
+        return [owner for owner in owners if owner]
+
+    @property
+    def status(self) -> "Fields":
+        """The newer conditions and counters, which v1beta1 keeps to one side."""
+        status = self.under("status")
+        return status.under("v1beta2") if "v1beta2" in status.raw else status
+
+    def conditions(self) -> dict[str, Condition]:
+        return {
+            each.text("type"): Condition(
+                true=each.text("status") == "True",
+                reason=each.text("reason"),
+                message=each.text("message"),
+                since=each.text("lastTransitionTime"),
+                generation=each.number("observedGeneration"),
+            )
+            for each in self.status.each("conditions", by="type")
+        }
+
+    def has_reached(self, observed_generation: int | None) -> bool:
+        return (observed_generation or 0) >= (self.number("metadata", "generation") or 0)

@@ -1,0 +1,60 @@
+"""Machines and MachineSets, joined to the groups that own them."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from kubectl_capi_version.model.group import Condition, Machine
+from kubectl_capi_version.model.objects import Inventory, Key, Place
+from kubectl_capi_version.schema.fields import Fields
+from kubectl_capi_version.schema.names import DEPLOYMENT, DEPLOYMENT_LABEL, MACHINE, MACHINE_SET
+
+
+@dataclass
+class Owned:
+    machines: list[Machine] = field(default_factory=list)
+    preflight_failed: bool | None = None
+
+
+def read_owned(inventory: Inventory) -> defaultdict[Key, Owned]:
+    """Find what each group's object owns. Label values can be hashed, so owners come first."""
+    owned: defaultdict[Key, Owned] = defaultdict(Owned)
+    deployment_of: dict[Key, Key] = {}
+    for key, raw in inventory.objects.items():
+        if key.kind == MACHINE_SET:
+            fields = Fields(raw, Place(key))
+            scaling = fields.conditions().get("ScalingUp")
+            failed = scaling is not None and "preflight check failed" in scaling.message
+            for owner in fields.owners():
+                deployment_of[key] = owner
+                owned[owner].preflight_failed = owned[owner].preflight_failed or failed
+    for key, raw in inventory.objects.items():
+        if key.kind == MACHINE:
+            fields = Fields(raw, Place(key))
+            for owner in fields.owners():
+                if owner.kind == MACHINE_SET:
+                    labelled = fields.text("metadata", "labels", DEPLOYMENT_LABEL)
+                    owner = deployment_of.get(owner) or Key(DEPLOYMENT, key.namespace, labelled)
+                owned[owner].machines.append(_machine(fields))
+    return owned
+
+
+def _machine(fields: Fields) -> Machine:
+    conditions = fields.conditions()
+    # A Machine keeps the details of its node after the node has gone.
+    gone = "NodeReady" in conditions and conditions["NodeReady"].reason == "NodeDeleted"
+    kubelet = None if gone else fields.version("status", "nodeInfo", "kubeletVersion")
+    return Machine(
+        name=fields.place.key.name,
+        spec=fields.version("spec", "version", bare=True),
+        has_node=not gone and bool(kubelet or fields.text("status", "nodeRef", "name")),
+        kubelet=kubelet,
+        outdated=_outdated(conditions["UpToDate"]) if "UpToDate" in conditions else None,
+        updating_in_place="Updating" in conditions and conditions["Updating"].true,
+        faults=tuple(fields.faults),
+    )
+
+
+def _outdated(up_to_date: Condition) -> bool:
+    """From v1.14 a kubelet's mere spelling fails UpToDate, and nothing rolls because of it."""
+    reasons = up_to_date.message.splitlines() or [""]
+    return not up_to_date.true and any("nodeInfo.kubeletVersion" not in each for each in reasons)

@@ -1,0 +1,69 @@
+"""Naming raw objects, and cutting them down as they arrive so that a fleet fits in memory."""
+
+from typing import Any
+
+from kubectl_capi_version.model.objects import Key, Kind, Raw
+from kubectl_capi_version.schema.names import CLUSTER_LABEL, DEPLOYMENT_LABEL, MACHINE, MACHINE_SET
+
+# The parts to keep: an empty shape keeps the whole value.
+Shape = dict[str, "Shape"]
+
+_METADATA: Shape = {
+    "name": {},
+    "namespace": {},
+    "deletionTimestamp": {},
+    "labels": {CLUSTER_LABEL: {}, DEPLOYMENT_LABEL: {}},
+    "ownerReferences": {"apiVersion": {}, "kind": {}, "name": {}},
+}
+_STATUS: Shape = {"conditions": {}, "v1beta2": {"conditions": {}}}
+_SHAPES: dict[Kind, Shape] = {
+    MACHINE: {
+        "metadata": _METADATA,
+        "spec": {"version": {}},
+        "status": _STATUS | {"nodeRef": {"name": {}}, "nodeInfo": {"kubeletVersion": {}}},
+    },
+    MACHINE_SET: {"metadata": _METADATA, "status": _STATUS},
+}
+# Any other condition matters only when it has something to say.
+_READ_WHEN_SILENT = ("TopologyReconciled", "UpToDate", "RollingOut")
+
+
+def kind_of(raw: Raw) -> Kind:
+    return Kind(raw["apiVersion"].rpartition("/")[0], raw["kind"])
+
+
+def key_of(raw: Raw) -> Key:
+    return Key(kind_of(raw), raw["metadata"]["namespace"], raw["metadata"]["name"])
+
+
+def is_v1beta1(raw: Raw) -> bool:
+    return str(raw.get("apiVersion")).endswith("/v1beta1")
+
+
+def trim(raw: Raw) -> Raw:
+    """Drop what nothing reads. `raw` is used up."""
+    raw["metadata"].pop("managedFields", None)
+    status = raw.get("status")
+    if isinstance(status, dict):
+        status.pop("deprecated", None)
+        for holder in status, status.get("v1beta2"):
+            if isinstance(holder, dict) and isinstance(holder.get("conditions"), list):
+                holder["conditions"] = [each for each in holder["conditions"] if _matters(each)]
+    shape = _SHAPES.get(kind_of(raw))
+    return _pick(raw, shape) if shape else raw
+
+
+def _matters(condition: Any) -> bool:
+    return isinstance(condition, dict) and bool(
+        condition.get("message")
+        or condition.get("type") in _READ_WHEN_SILENT
+        or (condition.get("type") == "Updating" and condition.get("status") == "True")
+    )
+
+
+def _pick(value: Any, shape: Shape) -> Any:
+    if shape and type(value) is dict:
+        return {name: _pick(value[name], inner) for name, inner in shape.items() if name in value}
+    if shape and type(value) is list:
+        return [_pick(each, shape) for each in value]
+    return value

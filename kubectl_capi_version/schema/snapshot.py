@@ -1,0 +1,127 @@
+"""An inventory of raw objects, read as clusters."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
+
+from kubectl_capi_version.model.cluster import Cluster, Snapshot
+from kubectl_capi_version.model.group import Group, Role
+from kubectl_capi_version.model.objects import Inventory, Key, Place
+from kubectl_capi_version.model.selection import Selection
+from kubectl_capi_version.model.version import Version
+from kubectl_capi_version.schema.fields import Fields
+from kubectl_capi_version.schema.groups import CONTROL_PLANE, read_control_plane, read_worker
+from kubectl_capi_version.schema.machines import Owned, read_owned
+from kubectl_capi_version.schema.names import (
+    API_VERSIONS,
+    CLUSTER,
+    CLUSTER_CLASS,
+    CLUSTER_LABEL,
+    PAUSED,
+)
+from kubectl_capi_version.schema.topology import WORKER_KINDS, checks_in, join_workers, read_entry
+
+
+def read_snapshot(inventory: Inventory, selection: Selection) -> Snapshot:
+    owned = read_owned(inventory)
+    workers = _workers_by_cluster(inventory, owned)
+    keys = {key for key in inventory.objects if key.kind == CLUSTER}
+    if CLUSTER not in inventory.seen:
+        keys |= workers.keys()
+    clusters = (_cluster(key, workers[key], owned, inventory) for key in sorted(keys))
+    return Snapshot(tuple(filter(selection.includes, clusters)), inventory)
+
+
+def _fields(inventory: Inventory, key: Key) -> Fields:
+    return Fields(inventory.objects.get(key, {}), Place(key))
+
+
+def _workers_by_cluster(
+    inventory: Inventory, owned: Mapping[Key, Owned]
+) -> defaultdict[Key, list[Group]]:
+    workers = defaultdict(list)
+    for key in inventory.objects:
+        if key.kind in WORKER_KINDS:
+            fields = _fields(inventory, key)
+            labels = fields.strings("metadata", "labels")
+            name = fields.text("spec", "clusterName") or labels.get(CLUSTER_LABEL, "")
+            topology_name = labels.get(WORKER_KINDS[key.kind].name_label)
+            worker = read_worker(fields, owned[key])
+            if topology_name:
+                worker = replace(worker, name=topology_name, managed=True)
+            workers[Key(CLUSTER, key.namespace, name)].append(worker)
+    return workers
+
+
+def _cluster(
+    key: Key, found: list[Group], owned: Mapping[Key, Owned], inventory: Inventory
+) -> Cluster:
+    fields = _fields(inventory, key)
+    if fields.raw and fields.text("apiVersion").rpartition("/")[2] not in API_VERSIONS:
+        fields.note(f"is not {' or '.join(API_VERSIONS)}", "apiVersion")
+    topology = fields.under("spec", "topology")
+    class_key = _class_key(topology)
+    control_plane = _control_plane(fields, owned, inventory)
+    version = topology.version("version") if topology.raw else control_plane.spec
+    annotations = fields.strings("metadata", "annotations")
+    reconciled = fields.conditions().get("TopologyReconciled")
+    upgrade_plan = next(fields.each("status", "workers", "upgradePlan", by="version"), None)
+    return Cluster(
+        key=key,
+        exists=bool(fields.raw),
+        labels=fields.strings("metadata", "labels"),
+        annotations=annotations,
+        version=version,
+        class_key=class_key,
+        control_plane=control_plane,
+        workers=tuple(
+            replace(worker, skipped_checks=_skipped_checks(worker, version, inventory))
+            for worker in join_workers(topology, found, inventory)
+        ),
+        complete=bool(topology.raw) or not WORKER_KINDS.keys() & inventory.gaps.keys(),
+        paused=PAUSED in annotations or fields.flag("spec", "paused"),
+        deleted=fields.text("metadata", "deletionTimestamp"),
+        fresh=not topology.raw or fields.has_reached(reconciled.generation if reconciled else 0),
+        reconciled=reconciled,
+        next_worker_version=upgrade_plan.version("version") if upgrade_plan else None,
+        faults=tuple(fields.faults),
+    )
+
+
+def _class_key(topology: Fields) -> Key | None:
+    if not topology.raw:
+        return None
+    name = topology.text("classRef", "name") or topology.text("class")
+    namespace = topology.text("classRef", "namespace") or topology.text("classNamespace")
+    return Key(CLUSTER_CLASS, namespace or topology.place.key.namespace, name)
+
+
+def _control_plane(cluster: Fields, owned: Mapping[Key, Owned], inventory: Inventory) -> Group:
+    key = cluster.reference("spec", "controlPlaneRef")
+    topology = cluster.under("spec", "topology")
+    if key and key in inventory.objects:
+        group = read_control_plane(_fields(inventory, key), owned[key])
+    elif key:
+        machines = tuple(owned[key].machines)
+        absent = key.kind in inventory.seen
+        group = Group(CONTROL_PLANE, Role.CONTROL_PLANE, key, absent=absent, machines=machines)
+    else:
+        awaited = bool(topology.raw and cluster.text("metadata", "uid"))
+        group = Group(CONTROL_PLANE, Role.CONTROL_PLANE, absent=awaited)
+    if not topology.raw:
+        return group
+    return replace(group, managed=True, entry=read_entry(topology.under("controlPlane")))
+
+
+def _skipped_checks(
+    worker: Group, version: Version | None, inventory: Inventory
+) -> tuple[str, ...]:
+    """The preflight checks that a worker skips once the controllers have caught up."""
+    # The topology's edits do not reach a worker that waits for an upgrade.
+    reached = worker.spec == version or (worker.entry and worker.entry.version)
+    asked = checks_in(worker.entry.annotations) if worker.entry and reached else ()
+    own = asked or checks_in(worker.annotations)
+    # The bootstrap template's annotation counts from v1.14, which also brought status.versions.
+    if own or not (worker.bootstrap and worker.reported):
+        return own
+    return checks_in(_fields(inventory, worker.bootstrap).strings("metadata", "annotations"))

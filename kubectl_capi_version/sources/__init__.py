@@ -1,0 +1,1 @@
+"""Where objects come from: a live management cluster, or saved files."""

@@ -1,0 +1,86 @@
+"""Requests through the proxy's socket, with the manners that kubectl has."""
+
+import json
+import socket
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import urllib3
+from kubernetes.client import ApiClient, ApiException, Configuration
+
+from kubectl_capi_version import __version__
+from kubectl_capi_version.model.objects import Raw
+from kubectl_capi_version.sources.refusal import Unreachable, translate
+
+
+class _Retry(urllib3.Retry):
+    """Retry any verb when the server asks for it with Retry-After, and never otherwise."""
+
+    RETRY_AFTER_STATUS_CODES = frozenset([429, *range(500, 600)])
+
+
+_RETRY = _Retry(
+    total=10, connect=False, read=False, other=0, allowed_methods=None, raise_on_status=False
+)
+
+
+class Client:
+    def __init__(
+        self, path: str, timeout: float | None, connections: int, warn: Callable[[str], None]
+    ) -> None:
+        self._timeout = timeout
+        self._warn = warn
+        self._api = ApiClient(Configuration())
+        self._api.rest_client.pool_manager = _pool_manager(path, connections)
+
+    def request(
+        self,
+        method: str,
+        path: str,
+        query: Mapping[str, object] | None = None,
+        body: Any = None,
+    ) -> Raw:
+        content = "application/json-patch+json" if method == "PATCH" else "application/json"
+        try:
+            reply = self._api.request(
+                method,
+                f"http://localhost{path}",
+                query_params=[(name, value) for name, value in (query or {}).items() if value],
+                headers={
+                    "Accept": "application/json",
+                    "Accept-Encoding": "gzip",
+                    "Content-Type": content,
+                    "User-Agent": f"capi-version/{__version__}",
+                },
+                body=body,
+                _preload_content=False,
+                _request_timeout=self._timeout and (self._timeout, self._timeout),
+            )
+            answer: Raw = json.loads(reply.data)
+        except ApiException as error:
+            raise translate(error.status, error.body or b"") from None
+        except urllib3.exceptions.ReadTimeoutError:
+            raise Unreachable(
+                f"the API server did not answer within {self._timeout:g}s (see --request-timeout)"
+            ) from None
+        except (urllib3.exceptions.HTTPError, OSError):
+            raise Unreachable("the connection to the API server was lost") from None
+        except ValueError:
+            raise Unreachable("the reply is not JSON; is this a Kubernetes API server?") from None
+        for warning in reply.headers.getlist("Warning"):
+            self._warn(warning.removeprefix("299 - ").strip('"').replace('\\"', '"'))
+        return answer
+
+
+def _pool_manager(path: str, connections: int) -> urllib3.PoolManager:
+    class Connection(urllib3.connection.HTTPConnection):
+        def connect(self) -> None:
+            self.sock = socket.socket(socket.AF_UNIX)
+            self.sock.connect(path)
+
+    class Pool(urllib3.HTTPConnectionPool):
+        ConnectionCls = Connection
+
+    manager = urllib3.PoolManager(maxsize=connections, retries=_RETRY)
+    manager.pool_classes_by_scheme = {"http": Pool}
+    return manager

@@ -1,0 +1,112 @@
+"""A management cluster's objects by kind: finding the API version, and paging."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from http import HTTPStatus
+from typing import TYPE_CHECKING
+from urllib.parse import quote
+
+from kubectl_capi_version.model.errors import Failure
+from kubectl_capi_version.model.objects import Key, Kind, Raw
+from kubectl_capi_version.schema import names
+from kubectl_capi_version.schema.raw import key_of, trim
+from kubectl_capi_version.sources.proxy import Proxy
+from kubectl_capi_version.sources.refusal import Refusal
+
+if TYPE_CHECKING:
+    from kubectl_capi_version.sources.client import Client
+
+CONCURRENCY = 6
+_PAGE = 500
+_LIST_ATTEMPTS = 3
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    kind: Kind
+    namespace: str | None
+    name: str | None = None
+    labels: str = ""
+
+
+class NotServed(Failure):
+    """The server has no such kind."""
+
+
+class Server:
+    def __init__(self, proxy: Proxy, timeout: float | None, warn: Callable[[str], None]) -> None:
+        self.proxy = proxy
+        self._timeout = timeout
+        self._warn = warn
+        self._served: dict[Kind, str] = {}
+
+    @cached_property
+    def client(self) -> "Client":
+        # Importing `kubernetes` takes longer than all else; the proxy starts meanwhile.
+        from kubectl_capi_version.sources.client import Client
+
+        return Client(self.proxy.socket, self._timeout, CONCURRENCY, self._warn)
+
+    def list(self, query: Query) -> dict[Key, Raw]:
+        for version in self._versions(query.kind):
+            try:
+                found = self._list(query, version)
+            except Refusal as refusal:
+                if refusal.code != HTTPStatus.NOT_FOUND:
+                    raise
+            else:
+                self._served[query.kind] = version
+                return found
+        raise NotServed(f"the server has no {query.kind.resource}")
+
+    def _versions(self, kind: Kind) -> Sequence[str]:
+        """The API versions to try. Cluster API's own kinds need no discovery."""
+        if kind in self._served:
+            return [self._served[kind]]
+        if kind.group == names.CORE or kind in (
+            names.KUBEADM_CONTROL_PLANE,
+            names.KUBEADM_TEMPLATE,
+        ):
+            return names.API_VERSIONS
+        try:
+            group = self.client.request("GET", _path(kind.group))
+        except Refusal as refusal:
+            if refusal.code != HTTPStatus.NOT_FOUND:
+                raise
+            return []
+        return [each["version"] for each in group.get("versions", ())]
+
+    def _list(self, query: Query, version: str, attempts: int = _LIST_ATTEMPTS) -> dict[Key, Raw]:
+        try:
+            return {key_of(raw): trim(raw) for raw in self._pages(query, version)}
+        except Refusal as refusal:
+            if refusal.code != HTTPStatus.GONE or attempts == 1:
+                raise
+        return self._list(query, version, attempts - 1)  # the continue token expired
+
+    def _pages(self, query: Query, version: str) -> Iterator[Raw]:
+        scope = ("namespaces", query.namespace) if query.namespace else ()
+        path = _path(query.kind.group, version, *scope, query.kind.plural)
+        parameters = {
+            "limit": _PAGE,
+            "labelSelector": query.labels,
+            "fieldSelector": query.name and f"metadata.name={_escape(query.name)}",
+        }
+        while True:
+            page = self.client.request("GET", path, parameters)
+            if not isinstance(page, dict) or "items" not in page:
+                raise Failure("the reply is not a list; is this a Kubernetes API server?")
+            yield from page["items"]
+            parameters["continue"] = page["metadata"].get("continue")
+            if not parameters["continue"]:
+                return
+
+
+def _path(*segments: str) -> str:
+    return "/apis/" + "/".join(quote(segment, safe="") for segment in segments)
+
+
+def _escape(value: str) -> str:
+    """Make text mean itself in a field selector."""
+    return value.replace("\\", "\\\\").replace(",", "\\,").replace("=", "\\=")

@@ -1,0 +1,40 @@
+"""What every source of clusters offers."""
+
+from abc import ABC, abstractmethod
+from dataclasses import replace
+from difflib import get_close_matches
+from enum import Enum, auto
+
+from kubectl_capi_version.model.cluster import Snapshot
+from kubectl_capi_version.model.errors import Failure
+from kubectl_capi_version.model.selection import Selection
+
+
+class Depth(Enum):
+    """How much to read, where reading costs something."""
+
+    NAMES = auto()  # clusters and their groups
+    STATUS = auto()  # and what they run
+
+
+class Source(ABC):
+    @property
+    @abstractmethod
+    def namespace(self) -> str | None:
+        """The namespace that is meant when none is named; None for all."""
+
+    @abstractmethod
+    def read(self, selection: Selection, depth: Depth) -> Snapshot: ...
+
+    def load(self, selection: Selection, depth: Depth) -> Snapshot:
+        """Read, and fail if the cluster that was named is not there."""
+        snapshot = self.read(selection, depth)
+        if selection.name is None or snapshot.clusters:
+            return snapshot
+        others = self.read(replace(selection, name=None), Depth.NAMES).clusters
+        names = sorted({cluster.name for cluster in others})
+        near = get_close_matches(selection.name, names)
+        hint = f"; did you mean {' or '.join(near)}?" if near else ""
+        if not near and 0 < len(names) <= 5:
+            hint = f"; there is {', '.join(names)}"
+        raise Failure(f'no cluster "{selection.name}" {selection.where}{hint}')

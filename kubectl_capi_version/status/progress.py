@@ -1,0 +1,81 @@
+"""The ways in which a group can be off what is asked of it."""
+
+from kubectl_capi_version.model.cluster import Cluster
+from kubectl_capi_version.model.group import Group, Machine, Role
+from kubectl_capi_version.model.version import Version
+
+
+def spec_is_off(cluster: Cluster, group: Group) -> bool:
+    desired = cluster.desired(group)
+    if not desired or not group.spec:
+        return False
+    # The topology controller copies the very string; people and providers need not.
+    if group.managed and group.spec.patch is not None:
+        return group.spec != desired
+    return not group.spec.same_release(desired)
+
+
+def is_upgrading(group: Group) -> bool:
+    spec = group.spec
+    if not spec:
+        return False
+    if _asks_machines(group):
+        return any(_awaits_upgrade(machine, spec) for machine in group.machines)
+    return any(not each.same_release(spec) and not each > spec for each in _versions(group))
+
+
+def drift(group: Group) -> Version | None:
+    """A version that the group runs though nothing asks for it."""
+    spec = group.spec
+    if not spec or is_upgrading(group):
+        return None
+    return next((each for each in _versions(group) if not each.same_release(spec)), None)
+
+
+def is_rolling(group: Group) -> bool:
+    if group.role is Role.POOL:
+        return False  # a pool's counters do not show its rollouts
+    if any(machine.outdated is not None for machine in group.machines):
+        return any(machine.outdated for machine in group.machines)
+    counts = group.replicas
+    # Cluster API counts a kubelet with a vendor suffix as out of date.
+    respelled = sum(count or 0 for each, count in group.reported.items() if each != group.spec)
+    return counts.up_to_date is not None and counts.up_to_date + respelled < (counts.current or 0)
+
+
+def is_short(group: Group) -> bool:
+    if not group.observed:
+        return group.absent
+    return (len(group.machines) or group.replicas.current or 0) < (group.wanted or 0)
+
+
+def has_no_node(group: Group) -> bool:
+    """Whether it is known that none of the group's machines has joined."""
+    if group.absent:
+        return True
+    if group.machines and not group.nodeless:
+        return not any(machine.has_node for machine in group.machines)
+    if not group.observed or group.initialized:
+        return False
+    if group.role is Role.DEPLOYMENT or group.replicas.ready is not None:
+        return not group.replicas.ready and not (group.role is Role.POOL and group.reported)
+    return not group.reported
+
+
+def _asks_machines(group: Group) -> bool:
+    """A pool Machine's spec is copied from its kubelet, so it asks for nothing."""
+    return group.role is not Role.POOL and bool(group.machines)
+
+
+def _versions(group: Group) -> list[Version]:
+    kubelets = [machine.kubelet for machine in group.machines if machine.kubelet]
+    return kubelets or list(group.reported)
+
+
+def _awaits_upgrade(machine: Machine, spec: Version) -> bool:
+    runs_it = machine.kubelet is not None and machine.kubelet.same_release(spec)
+    if machine.spec in (None, spec):
+        return machine.updating_in_place and not runs_it
+    if machine.spec and machine.spec.same_release(spec):
+        return bool(machine.outdated)  # another vendor build, or just another spelling
+    return not runs_it
