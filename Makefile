@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
-.PHONY: demo test lint
+.PHONY: demo test lint docs
 
 demo: $(VENV)/.plugin
 	$(VENV)/bin/kubectl-capi_version status -f examples/fleet.yaml
@@ -15,6 +15,9 @@ lint: $(VENV)/.tools
 	$(VENV)/bin/ruff format --check .
 	$(VENV)/bin/mypy
 	$(VENV)/bin/lint-imports
+
+docs: $(VENV)/.plugin
+	$(VENV)/bin/kubectl-capi_version rules -o markdown > docs/rules.md
 
 $(VENV)/.plugin: setup.cfg
 	$(PYTHON) -m venv $(VENV)

@@ -17,6 +17,9 @@ class Exit(IntEnum):
 
 _EXITS = {
     errors.BadUsage: Exit.USAGE,
+    errors.Blocked: Exit.BLOCKED,
+    errors.TimedOut: Exit.TIMED_OUT,
+    errors.Interrupted: Exit.INTERRUPTED,
 }
 
 

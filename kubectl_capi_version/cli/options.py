@@ -97,6 +97,17 @@ files = click.option(
 )
 
 
+timeout = click.option(
+    "--timeout", type=values.DURATION, default="30m", show_default=True, help="How long to wait."
+)
+allow = click.option(
+    "--allow",
+    type=values.RULE,
+    multiple=True,
+    help="Make this rule's blockers warnings; repeatable.",
+)
+
+
 def clusters(command: F) -> F:
     """A cluster's name, or a selection of clusters."""
     name = click.argument("name", metavar="[CLUSTER]", type=values.CLUSTER, required=False)

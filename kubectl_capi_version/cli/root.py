@@ -4,11 +4,15 @@ import click
 
 from kubectl_capi_version import __version__
 from kubectl_capi_version.cli import options
+from kubectl_capi_version.cli.pin import pin
+from kubectl_capi_version.cli.rules import rules
 from kubectl_capi_version.cli.status import status
+from kubectl_capi_version.cli.unpin import unpin
+from kubectl_capi_version.cli.wait import wait
 
 
 @click.group(
-    commands=[status],
+    commands=[status, wait, rules, pin, unpin],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, message="kubectl capi-version v%(version)s")

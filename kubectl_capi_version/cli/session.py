@@ -54,6 +54,30 @@ class Session:
             self.connection["context"] = (proxy.context.name,)
         return Live(server)
 
+    @property
+    def context(self) -> str | None:
+        return None if self.files else self.live.server.proxy.context.name
+
+    @property
+    def origin(self) -> str:
+        """Where the objects come from, in words."""
+        if self.files:
+            return ", ".join(self.files)
+        names = ("context", "cluster", "server")
+        return (
+            ", ".join(f"{name} {each}" for name, each in self._public_flags if name in names)
+            or "this pod's cluster"
+        )
+
+    @property
+    def _public_flags(self) -> list[tuple[str, str]]:
+        return [
+            (name, _URL_CREDENTIALS.sub("", each))
+            for name, values in self.connection.items()
+            if name not in _SECRET_FLAGS
+            for each in values
+        ]
+
     def select(
         self, name: str | None, selector: Selector | None = None, all_namespaces: bool = False
     ) -> Selection:
@@ -63,12 +87,7 @@ class Session:
         return Selection(namespace, name, selector or Selector())
 
     def spell(self, command: Command) -> str:
-        flags = [
-            f"--{name}={_URL_CREDENTIALS.sub('', each)}"
-            for name, values in self.connection.items()
-            if name not in _SECRET_FLAGS
-            for each in values
-        ]
+        flags = [f"--{name}={value}" for name, value in self._public_flags]
         files = [word for path in self.files for word in ("-f", path)]
         return spell_command(command, [*flags, *files])
 

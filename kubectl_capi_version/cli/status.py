@@ -11,9 +11,12 @@ from kubectl_capi_version.model.selection import Selector
 from kubectl_capi_version.model.version import Version
 from kubectl_capi_version.output.documents import serialize
 from kubectl_capi_version.output.status import status_document, status_table
+from kubectl_capi_version.rules.judge import standing
 from kubectl_capi_version.sources.source import Depth
 from kubectl_capi_version.status.filters import Filter
 from kubectl_capi_version.status.states import AT_REST, State, assess
+
+_SHOWN_AS_NOTES = ("stranded-group",)
 
 
 @click.command()
@@ -67,13 +70,16 @@ def status(
         session.warn(gap)
 
     if output in ("json", "yaml"):
-        terminal.show(serialize(status_document(shown, gaps), output))
+        terminal.show(serialize(status_document(shown, gaps, session.spell), output))
     elif shown:
         namespaces = all_namespaces or len({each.namespace for each in snapshot.clusters}) > 1
         now, paint, wide = datetime.now(timezone.utc), terminal.painter(), output == "wide"
         terminal.show(
             status_table(shown, now, paint, summary=summary, wide=wide, namespaces=namespaces)
         )
+        for finding in (each for cluster in shown for each in standing(cluster.cluster)):
+            if finding.rule not in _SHOWN_AS_NOTES:
+                session.warn(finding.message)
     else:
         terminal.tell(
             f"No {'matching groups' if snapshot.clusters else 'clusters'} {selection.where}."

@@ -20,3 +20,21 @@ def painter() -> Paint:
     if not sys.stdout.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
         return unpainted
     return lambda text, colour: click.style(text, fg=colour)
+
+
+def conclude(line: str, output: str | None) -> None:
+    """Say how it ended: as the result, unless that is a document."""
+    click.echo(printable(line), err=bool(output))
+
+
+def can_ask() -> bool:
+    return sys.stdin is not None and sys.stdin.isatty()
+
+
+def ask(question: str) -> bool:
+    """Anything but yes, and the end of input, means no."""
+    click.echo(printable(f"{question} [y/N] "), err=True, nl=False)
+    answer = sys.stdin.readline()
+    if not answer.endswith("\n"):
+        click.echo(err=True)
+    return answer.strip().lower() in ("y", "yes")

@@ -8,8 +8,10 @@ import click
 
 from kubectl_capi_version.model.selection import Selector
 from kubectl_capi_version.model.version import Version
+from kubectl_capi_version.rules.catalogue import RULES
 from kubectl_capi_version.status.states import State
 
+_LONGEST_REASON = 200
 _UNITS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
 _SPAN = r"(\d{1,9}(?:\.\d+)?)(ms|s|m|h)"
 
@@ -57,6 +59,21 @@ def _cluster_name(text: str) -> str:
     return name
 
 
+def _rule(text: str) -> str:
+    if text not in RULES:
+        raise ValueError(text)
+    return text
+
+
+def _reason(text: str) -> str:
+    if len(text) > _LONGEST_REASON or not text.isprintable():
+        raise ValueError(text)
+    return text
+
+
+GROUP = Parsed("group", str, "a group")
+REASON = Parsed("text", _reason, f"one line of at most {_LONGEST_REASON} characters")
+RULE = Parsed("rule", _rule, "a rule; `rules` lists them")
 CLUSTER = Parsed("cluster", _cluster_name, "a cluster's name")
 DURATION = Parsed("duration", _seconds, "a duration like 90s, 30m or 1h30m")
 NAMESPACE = Parsed("namespace", _namespace, "a namespace's name")

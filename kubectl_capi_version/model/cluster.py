@@ -2,9 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
+from kubectl_capi_version.model.cluster_class import ClusterClass
 from kubectl_capi_version.model.group import Condition, Group
-from kubectl_capi_version.model.objects import Fault, Inventory, Key
+from kubectl_capi_version.model.objects import Fault, Inventory, Key, PinField, Place
 from kubectl_capi_version.model.version import Version
 
 
@@ -16,6 +18,10 @@ class Cluster:
     annotations: Mapping[str, str]
     version: Version | None
     class_key: Key | None
+    cluster_class: ClusterClass | None  # None where it has none, or it was not read
+    class_absent: bool  # its class is known not to exist
+    variables: Mapping[str, Any]
+    pin_field: PinField
     control_plane: Group
     workers: tuple[Group, ...]
     complete: bool  # False where it may have workers that could not be read
@@ -41,6 +47,47 @@ class Cluster:
     @property
     def failing(self) -> bool:
         return self.reconciled is not None and self.reconciled.reason == "ReconcileFailed"
+
+    @property
+    def all_faults(self) -> list[Fault]:
+        return [*self.faults, *(fault for group in self.groups for fault in group.faults)]
+
+    @property
+    def topology_place(self) -> Place:
+        return Place(self.key, ("spec", "topology"))
+
+    @property
+    def version_place(self) -> Place:
+        if self.class_key:
+            return self.topology_place.at("version")
+        return self.place_of(self.control_plane)
+
+    def place_of(self, group: Group) -> Place:
+        """Where a person would change a group's version."""
+        if group.entry:
+            return group.entry.place.at("version") if group.entry.version else group.entry.place
+        return group.spec_place or Place(self.key)
+
+    def find(self, namesake: Group) -> Group | None:
+        """The same group, given as it is in another state of this cluster."""
+        return next((each for each in self.groups if each.identity == namesake.identity), None)
+
+    def answers_to(self, group: Group, address: str) -> bool:
+        """Whether [CLUSTER/]NAME or KIND/NAME names this group."""
+        prefix, _, name = address.rpartition("/")
+        own = group.key.name if group.key else group.name
+        if prefix in ("", self.name):
+            return name in (group.name, own) or (not group.managed and own == f"{self.name}-{name}")
+        return (
+            name == own and prefix.partition(".")[0].lower().removesuffix("s") == group.kind.lower()
+        )
+
+    def address(self, group: Group) -> str:
+        """The plainest GROUP argument that names this group alone."""
+        short = f"{self.name}/{group.name}"
+        if not group.key or sum(self.answers_to(each, short) for each in self.groups) == 1:
+            return short
+        return f"{group.kind.lower()}/{group.key.name}"
 
     def desired(self, group: Group) -> Version | None:
         return group.pin.version if group.pin else self.version

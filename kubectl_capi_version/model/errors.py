@@ -11,6 +11,9 @@ class Command:
     namespace: str | None
     words: tuple[str, ...]
 
+    def plus(self, *words: str) -> "Command":
+        return Command(self.namespace, (*self.words, *words))
+
 
 class Failure(Exception):
     """What went wrong, in one line, and the commands that would help."""
@@ -22,3 +25,15 @@ class Failure(Exception):
 
 class BadUsage(Failure):
     """The command line cannot be acted on as it stands."""
+
+
+class Blocked(Failure):
+    """A rule stops the change, or a group needs a person."""
+
+
+class TimedOut(Failure):
+    """What was waited for did not come in time."""
+
+
+class Interrupted(Failure):
+    """The user stopped it, and should know how far it got."""

@@ -106,8 +106,15 @@ class Group:
         return "MachineDeployment" if self.role is Role.DEPLOYMENT else "MachinePool"
 
     @property
+    def identity(self) -> tuple[Role, str]:
+        return self.role, self.name
+
+    @property
     def wanted(self) -> int | None:
         """The topology's count wins, since it may not have reached the group's object."""
         if self.entry and self.entry.replicas is not None:
             return self.entry.replicas
         return self.replicas.wanted
+
+    def pinned_by(self, mechanism: Mechanism) -> bool:
+        return self.pin is not None and self.pin.mechanism is mechanism

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from typing import Any, NamedTuple
 
 Raw = dict[str, Any]
@@ -63,6 +64,9 @@ class Place:
     def at(self, *steps: str | Item) -> "Place":
         return Place(self.key, (*self.path, *steps))
 
+    def annotation(self, name: str) -> "Place":
+        return self.at("metadata", "annotations", name)
+
 
 @dataclass(frozen=True, slots=True)
 class Fault:
@@ -75,6 +79,15 @@ class Fault:
         return f"{spell(self.place.path)} {self.problem}"
 
 
+class PinField(Enum):
+    """What is known of a server's support for `version` on a worker topology."""
+
+    UNKNOWN = auto()
+    PRESENT = auto()
+    MISSING = auto()
+    GATE_OFF = auto()
+
+
 @dataclass(frozen=True)
 class Inventory:
     """The objects that a source gave, and what it could not give."""
@@ -84,3 +97,4 @@ class Inventory:
     seen: frozenset[Kind]
     # Why a kind could not be read, in words for the user.
     gaps: Mapping[Kind, str] = field(default_factory=dict)
+    pin_field: PinField = PinField.UNKNOWN

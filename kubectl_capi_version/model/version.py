@@ -39,6 +39,22 @@ class Version:
         """Read a version as people type it, or raise ValueError."""
         return Version.parse(re.sub(r"^V", "v", text.strip()))
 
+    @staticmethod
+    def read(text: str) -> Version | None:
+        try:
+            return Version.parse(text)
+        except ValueError:
+            return None
+
+    @property
+    def bare(self) -> Version:
+        return Version(self.major, self.minor)
+
+    def spelled_like(self, other: Version | None) -> Version:
+        """This release, with the vendor suffix of another."""
+        vendor = other.suffix.removeprefix(other._prerelease) if other else ""
+        return Version(self.major, self.minor, self.patch, vendor)
+
     @property
     def series(self) -> tuple[int, int]:
         return self.major, self.minor

@@ -7,8 +7,11 @@ from datetime import datetime
 from kubectl_capi_version.model.cluster import Cluster
 from kubectl_capi_version.model.objects import Raw
 from kubectl_capi_version.model.version import Version
+from kubectl_capi_version.output.commands import Spell
 from kubectl_capi_version.output.documents import document, optional
+from kubectl_capi_version.output.findings import finding_entry
 from kubectl_capi_version.output.text import Paint, age, printable, table
+from kubectl_capi_version.rules.judge import standing
 from kubectl_capi_version.status.running import Evidence, Running
 from kubectl_capi_version.status.states import ClusterStatus, GroupStatus, State
 
@@ -106,11 +109,12 @@ def _cluster_row(status: ClusterStatus, now: datetime) -> Row:
     }
 
 
-def status_document(statuses: Sequence[ClusterStatus], gaps: Iterable[str]) -> Raw:
-    return document("Status", clusters=list(map(_cluster_entry, statuses)), gaps=list(gaps))
+def status_document(statuses: Sequence[ClusterStatus], gaps: Iterable[str], spell: Spell) -> Raw:
+    clusters = [_cluster_entry(each, spell) for each in statuses]
+    return document("Status", clusters=clusters, gaps=list(gaps))
 
 
-def _cluster_entry(status: ClusterStatus) -> Raw:
+def _cluster_entry(status: ClusterStatus, spell: Spell) -> Raw:
     cluster = status.cluster
     return {
         "namespace": cluster.namespace,
@@ -119,7 +123,7 @@ def _cluster_entry(status: ClusterStatus) -> Raw:
         "desired": optional(cluster.version),
         "state": status.worst.state.value,
         "groups": list(map(_group_entry, status.groups)),
-        "findings": [],
+        "findings": [finding_entry(each, spell) for each in standing(cluster)],
     }
 
 

@@ -1,6 +1,7 @@
 """Plain text that is safe to put on a terminal."""
 
-from collections.abc import Callable, Sequence
+import textwrap
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 
 # Gives text a colour, by the colour's name.
@@ -16,6 +17,21 @@ def printable(text: str) -> str:
     if text.isprintable():
         return text
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def wrap(prose: str, indent: str = "") -> list[str]:
+    return textwrap.wrap(
+        printable(prose),
+        width=96,
+        initial_indent=indent,
+        subsequent_indent=indent,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+
+
+def paragraphs(*blocks: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, map("\n".join, blocks)))
 
 
 def table(headers: Sequence[str], rows: Sequence[Sequence[str]]) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any, TypeVar
 
 from kubectl_capi_version.model.group import Condition
-from kubectl_capi_version.model.objects import Fault, Item, Key, Kind, Place, Raw
+from kubectl_capi_version.model.objects import Fault, Inventory, Item, Key, Kind, Place, Raw
 from kubectl_capi_version.model.version import Version
 
 T = TypeVar("T")
@@ -29,6 +29,11 @@ class Fields:
         self.raw = raw
         self.place = place
         self.faults = [] if faults is None else faults
+
+    @staticmethod
+    def of(inventory: Inventory, key: Key) -> "Fields":
+        """An object that is not there reads as empty."""
+        return Fields(inventory.objects.get(key, {}), Place(key))
 
     def note(self, problem: str, *path: str) -> None:
         fault = Fault(self.place.at(*path), problem)
@@ -81,12 +86,9 @@ class Fields:
         text = self.text(*path)
         if not text:
             return None
-        try:
-            version = Version.parse(text)
-            if bare or version.patch is not None:
-                return version
-        except ValueError:
-            pass
+        version = Version.read(text)
+        if version and (bare or version.patch is not None):
+            return version
         self.note(f"is {text[:64]!r}, which is not a version like v1.30.2", *path)
         return None
 

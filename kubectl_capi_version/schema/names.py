@@ -22,3 +22,5 @@ DEFER = f"topology.{CORE}/defer-upgrade"
 HOLD = f"topology.{CORE}/hold-upgrade-sequence"
 SKIP = f"machineset.{CORE}/skip-preflight-checks"
 UNSAFE = f"unsafe.topology.{CORE}/disable-update-version-check"
+
+PIN_GATE = "ClusterTopologyWorkerVersionPinning"

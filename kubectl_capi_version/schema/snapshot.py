@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from kubectl_capi_version.model.cluster import Cluster, Snapshot
+from kubectl_capi_version.model.cluster_class import ClusterClass
 from kubectl_capi_version.model.group import Group, Role
-from kubectl_capi_version.model.objects import Inventory, Key, Place
+from kubectl_capi_version.model.objects import Inventory, Key, PinField
 from kubectl_capi_version.model.selection import Selection
-from kubectl_capi_version.model.version import Version
+from kubectl_capi_version.schema.cluster_class import read_class
 from kubectl_capi_version.schema.fields import Fields
 from kubectl_capi_version.schema.groups import CONTROL_PLANE, read_control_plane, read_worker
 from kubectl_capi_version.schema.machines import Owned, read_owned
@@ -19,7 +20,9 @@ from kubectl_capi_version.schema.names import (
     CLUSTER_LABEL,
     PAUSED,
 )
-from kubectl_capi_version.schema.topology import WORKER_KINDS, checks_in, join_workers, read_entry
+from kubectl_capi_version.schema.raw import is_v1beta1
+from kubectl_capi_version.schema.skips import skipped_checks
+from kubectl_capi_version.schema.topology import WORKER_KINDS, join_workers, read_entry
 
 
 def read_snapshot(inventory: Inventory, selection: Selection) -> Snapshot:
@@ -28,12 +31,20 @@ def read_snapshot(inventory: Inventory, selection: Selection) -> Snapshot:
     keys = {key for key in inventory.objects if key.kind == CLUSTER}
     if CLUSTER not in inventory.seen:
         keys |= workers.keys()
-    clusters = (_cluster(key, workers[key], owned, inventory) for key in sorted(keys))
+    classes = {
+        key: read_class(Fields.of(inventory, key))
+        for key in inventory.objects
+        if key.kind == CLUSTER_CLASS
+    }
+    named = (key for key in sorted(keys) if selection.name in (None, key.name))
+    clusters = (_cluster(key, workers[key], owned, classes, inventory) for key in named)
     return Snapshot(tuple(filter(selection.includes, clusters)), inventory)
 
 
-def _fields(inventory: Inventory, key: Key) -> Fields:
-    return Fields(inventory.objects.get(key, {}), Place(key))
+def knowing(snapshot: Snapshot, pin_field: PinField) -> Snapshot:
+    """The same snapshot, with what has been learned of its server."""
+    clusters = tuple(replace(each, pin_field=pin_field) for each in snapshot.clusters)
+    return Snapshot(clusters, replace(snapshot.inventory, pin_field=pin_field))
 
 
 def _workers_by_cluster(
@@ -42,7 +53,7 @@ def _workers_by_cluster(
     workers = defaultdict(list)
     for key in inventory.objects:
         if key.kind in WORKER_KINDS:
-            fields = _fields(inventory, key)
+            fields = Fields.of(inventory, key)
             labels = fields.strings("metadata", "labels")
             name = fields.text("spec", "clusterName") or labels.get(CLUSTER_LABEL, "")
             topology_name = labels.get(WORKER_KINDS[key.kind].name_label)
@@ -54,13 +65,18 @@ def _workers_by_cluster(
 
 
 def _cluster(
-    key: Key, found: list[Group], owned: Mapping[Key, Owned], inventory: Inventory
+    key: Key,
+    found: list[Group],
+    owned: Mapping[Key, Owned],
+    classes: Mapping[Key, ClusterClass],
+    inventory: Inventory,
 ) -> Cluster:
-    fields = _fields(inventory, key)
+    fields = Fields.of(inventory, key)
     if fields.raw and fields.text("apiVersion").rpartition("/")[2] not in API_VERSIONS:
         fields.note(f"is not {' or '.join(API_VERSIONS)}", "apiVersion")
     topology = fields.under("spec", "topology")
     class_key = _class_key(topology)
+    cluster_class = classes.get(class_key) if class_key else None
     control_plane = _control_plane(fields, owned, inventory)
     version = topology.version("version") if topology.raw else control_plane.spec
     annotations = fields.strings("metadata", "annotations")
@@ -73,9 +89,15 @@ def _cluster(
         annotations=annotations,
         version=version,
         class_key=class_key,
+        cluster_class=cluster_class,
+        class_absent=not cluster_class and CLUSTER_CLASS in inventory.seen,
+        variables={each.text("name"): each.raw.get("value") for each in topology.each("variables")},
+        pin_field=PinField.MISSING if is_v1beta1(fields.raw) else inventory.pin_field,
         control_plane=control_plane,
         workers=tuple(
-            replace(worker, skipped_checks=_skipped_checks(worker, version, inventory))
+            replace(
+                worker, skipped_checks=skipped_checks(worker, version, cluster_class, inventory)
+            )
             for worker in join_workers(topology, found, inventory)
         ),
         complete=bool(topology.raw) or not WORKER_KINDS.keys() & inventory.gaps.keys(),
@@ -100,7 +122,7 @@ def _control_plane(cluster: Fields, owned: Mapping[Key, Owned], inventory: Inven
     key = cluster.reference("spec", "controlPlaneRef")
     topology = cluster.under("spec", "topology")
     if key and key in inventory.objects:
-        group = read_control_plane(_fields(inventory, key), owned[key])
+        group = read_control_plane(Fields.of(inventory, key), owned[key])
     elif key:
         machines = tuple(owned[key].machines)
         absent = key.kind in inventory.seen
@@ -111,17 +133,3 @@ def _control_plane(cluster: Fields, owned: Mapping[Key, Owned], inventory: Inven
     if not topology.raw:
         return group
     return replace(group, managed=True, entry=read_entry(topology.under("controlPlane")))
-
-
-def _skipped_checks(
-    worker: Group, version: Version | None, inventory: Inventory
-) -> tuple[str, ...]:
-    """The preflight checks that a worker skips once the controllers have caught up."""
-    # The topology's edits do not reach a worker that waits for an upgrade.
-    reached = worker.spec == version or (worker.entry and worker.entry.version)
-    asked = checks_in(worker.entry.annotations) if worker.entry and reached else ()
-    own = asked or checks_in(worker.annotations)
-    # The bootstrap template's annotation counts from v1.14, which also brought status.versions.
-    if own or not (worker.bootstrap and worker.reported):
-        return own
-    return checks_in(_fields(inventory, worker.bootstrap).strings("metadata", "annotations"))

@@ -5,10 +5,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from kubectl_capi_version.model.group import Entry, Group, Mechanism, Pin, Role
-from kubectl_capi_version.model.objects import Inventory, Kind
+from kubectl_capi_version.model.objects import Inventory, Kind, Place, Raw
 from kubectl_capi_version.schema.fields import Fields
 from kubectl_capi_version.schema.mark import Mark
-from kubectl_capi_version.schema.names import CORE, DEFER, DEPLOYMENT, HOLD, POOL, SKIP
+from kubectl_capi_version.schema.names import CORE, DEFER, DEPLOYMENT, HOLD, POOL
+from kubectl_capi_version.schema.raw import is_v1beta1, key_of
 
 
 class WorkerKind(NamedTuple):
@@ -67,6 +68,7 @@ def _topology_pin(entry: Entry, group: Group, has_field: bool) -> Pin | None:
     return Pin(Mechanism.ANNOTATION, group.spec, reason) if entry.holds else None
 
 
-def checks_in(annotations: Mapping[str, str]) -> tuple[str, ...]:
-    """The preflight checks that these annotations skip."""
-    return tuple(filter(None, map(str.strip, annotations.get(SKIP, "").split(","))))
+def shows_pin_field(cluster: Raw) -> bool:
+    workers = Fields(cluster, Place(key_of(cluster))).under("spec", "topology", "workers")
+    entries = (each for kind in WORKER_KINDS.values() for each in workers.each(kind.list_name))
+    return not is_v1beta1(cluster) and any("version" in entry.raw for entry in entries)

@@ -9,11 +9,12 @@ from typing import Any, BinaryIO
 
 from kubectl_capi_version.model.cluster import Snapshot
 from kubectl_capi_version.model.errors import Failure
-from kubectl_capi_version.model.objects import Inventory, Key, Raw
+from kubectl_capi_version.model.objects import Inventory, Key, PinField, Raw
 from kubectl_capi_version.model.selection import Selection
-from kubectl_capi_version.schema.names import CORE
+from kubectl_capi_version.schema.names import CLUSTER, CORE
 from kubectl_capi_version.schema.raw import key_of, kind_of, trim
 from kubectl_capi_version.schema.snapshot import read_snapshot
+from kubectl_capi_version.schema.topology import shows_pin_field
 from kubectl_capi_version.sources.documents import parse
 from kubectl_capi_version.sources.source import Depth, Source
 
@@ -56,7 +57,9 @@ class Files(Source):
         kinds = {key.kind for key in objects}
         if not any(kind.group.endswith(CORE) for kind in kinds):
             raise Failure(f"no Cluster API objects in {', '.join(self._paths)}")
-        return Inventory(objects, seen=frozenset(kinds))
+        shown = any(shows_pin_field(raw) for key, raw in objects.items() if key.kind == CLUSTER)
+        pin_field = PinField.PRESENT if shown else PinField.UNKNOWN
+        return Inventory(objects, frozenset(kinds), pin_field=pin_field)
 
 
 def _contents(paths: Sequence[str]) -> Iterator[tuple[str, bytes]]:

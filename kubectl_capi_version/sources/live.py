@@ -12,6 +12,7 @@ from http import HTTPStatus
 
 from kubectl_capi_version.model.cluster import Cluster, Snapshot
 from kubectl_capi_version.model.errors import Failure
+from kubectl_capi_version.model.group import Role
 from kubectl_capi_version.model.objects import Inventory, Key, Kind, Raw
 from kubectl_capi_version.model.selection import Selection
 from kubectl_capi_version.schema import names
@@ -114,9 +115,12 @@ def _second_round(snapshot: Snapshot, selection: Selection, depth: Depth) -> Ite
 def _references(cluster: Cluster, depth: Depth) -> Iterator[Key]:
     if cluster.control_plane.key:
         yield cluster.control_plane.key
+    if cluster.class_key and depth is Depth.PLAN:
+        yield cluster.class_key
     for worker in cluster.workers:
-        # Its bootstrap template may skip the check.
-        if worker.bootstrap and worker.reported and refusing_check(cluster, worker):
+        # A deployment's bootstrap template may skip a preflight check.
+        matters = depth is Depth.PLAN or refusing_check(cluster, worker)
+        if worker.role is Role.DEPLOYMENT and worker.bootstrap and worker.reported and matters:
             yield worker.bootstrap
 
 

@@ -17,6 +17,10 @@ class Refusal(Failure):
         super().__init__(message)
         self.code = code
 
+    @property
+    def may_have_landed(self) -> bool:
+        return self.code >= HTTPStatus.INTERNAL_SERVER_ERROR
+
 
 class Unreachable(Failure):
     """No answer came from the API server, so a write may or may not have landed."""

@@ -103,6 +103,11 @@ class Server:
                 return
 
 
+def object_path(raw: Raw) -> str:
+    kind, namespace, name = key_of(raw)
+    return _path(*raw["apiVersion"].split("/"), "namespaces", namespace, kind.plural, name)
+
+
 def _path(*segments: str) -> str:
     return "/apis/" + "/".join(quote(segment, safe="") for segment in segments)
 

@@ -15,6 +15,7 @@ class Depth(Enum):
 
     NAMES = auto()  # clusters and their groups
     STATUS = auto()  # and what they run
+    PLAN = auto()  # and what the rules need
 
 
 class Source(ABC):

@@ -22,7 +22,7 @@ def refusing_check(cluster: Cluster, group: Group) -> str | None:
     worker, control_plane = cluster.destination(group), cluster.version
     if group.role is not Role.DEPLOYMENT or not worker or not control_plane:
         return None
-    by_field = group.pin is not None and group.pin.mechanism is Mechanism.FIELD
+    by_field = group.pinned_by(Mechanism.FIELD)
     failing = {
         KUBERNETES_SKEW: not within_skew(worker, control_plane),
         KUBEADM_SKEW: group.joins_by_kubeadm and worker.series != control_plane.series,

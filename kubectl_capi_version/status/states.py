@@ -127,7 +127,7 @@ def _blocked(cluster: Cluster, group: Group) -> Iterator[Verdict]:
 
 def _is_deferred(cluster: Cluster, group: Group) -> bool:
     """Whether the topology controller leaves the group alone, other edits included."""
-    annotated = group.pin.mechanism is Mechanism.ANNOTATION if group.pin else bool(group.held_by)
+    annotated = group.pinned_by(Mechanism.ANNOTATION) if group.pin else bool(group.held_by)
     return annotated and group.exists and group.spec != cluster.version
 
 

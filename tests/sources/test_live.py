@@ -2,14 +2,11 @@ import json
 
 import pytest
 
+from tests.support.crds import serving
 from tests.support.fleet import CORE, NEW, OLD, SKIP, Node, cluster, cp, md, mp, without
 from tests.support.relay import Reply, refusal
 
 UPGRADING = md(nodes=[OLD, OLD, Node(NEW, None)]), mp(spec=OLD)
-
-
-def serving(flavour, *values):
-    return pytest.param(*values, marks=pytest.mark.serves(flavour))
 
 
 def lists_of(relay, resource):

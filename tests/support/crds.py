@@ -1,5 +1,7 @@
 """Small CRDs that stand in for Cluster API's. They are strict only where that matters."""
 
+import pytest
+
 from tests.support.fleet import BOOTSTRAP, CONTROL, CORE, INFRA
 
 ANY = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
@@ -9,6 +11,11 @@ KINDS = {
     BOOTSTRAP: ["KubeadmConfigTemplate"],
     INFRA: ["ToyMachineTemplate", "ToyClusterTemplate", "ToyMachinePoolTemplate"],
 }
+
+
+def serving(flavour, *values):
+    """A test's parameters, for a server with this flavour of CRDs."""
+    return pytest.param(*values, marks=pytest.mark.serves(flavour))
 
 
 def plural(kind):

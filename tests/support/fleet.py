@@ -67,6 +67,15 @@ def find(objects, kind, name=None):
     return next(o for o in objects if o["kind"] == kind and name in (None, o["metadata"]["name"]))
 
 
+def entry_of(objects, name="md-0"):
+    workers = find(objects, "Cluster")["spec"]["topology"]["workers"]
+    return next(each for listed in workers.values() for each in listed if each["name"] == name)
+
+
+def annotations_of(item):
+    return item.get("metadata", {}).get("annotations", {})
+
+
 def without(objects, *kinds):
     return [each for each in objects if each["kind"] not in kinds]
 

@@ -1,6 +1,7 @@
 """Running the plugin as its users do."""
 
 import contextlib
+import copy
 import io
 import json
 import os
@@ -12,7 +13,10 @@ import sys
 from dataclasses import dataclass
 from pathlib import Path
 
+import jsonpatch
+
 from kubectl_capi_version.cli.main import run
+from tests.support.fleet import find
 
 ROOT = Path(__file__).parents[2]
 PLUGIN = Path(sys.executable).parent / "kubectl-capi_version"
@@ -37,6 +41,27 @@ class Result:
     @property
     def states(self):
         return {name: group["state"] for name, group in self.groups.items()}
+
+    @property
+    def findings(self):
+        return {(each["rule"], each["severity"]) for each in self.json["findings"]}
+
+    @property
+    def blockers(self):
+        return {rule for rule, severity in self.findings if severity == "blocker"}
+
+    @property
+    def effects(self):
+        return {each["group"]: each["machines"] for each in self.json["effects"]}
+
+    def applied_to(self, objects):
+        """A copy of the objects, after the plan's own JSON patches."""
+        objects = copy.deepcopy(objects)
+        for step in self.json["steps"]:
+            if step["action"] == "patch":
+                target = find(objects, step["kind"], step["name"])
+                jsonpatch.apply_patch(target, step["patch"], in_place=True)
+        return objects
 
     @property
     def rows(self):

@@ -30,3 +30,7 @@ def real_definitions(release):
         spec.pop("conversion", None)
         spec["versions"] = [version for version in spec["versions"] if version["storage"]]
     return definitions
+
+
+def verdicts_of(state):
+    return [json.loads(line) for line in (state / "verdicts.jsonl").read_text().splitlines()]

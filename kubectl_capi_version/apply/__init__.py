@@ -1,0 +1,1 @@
+"""The only code that writes to a cluster, and the waiting that follows."""

@@ -1,0 +1,67 @@
+"""Following clusters until they arrive, need a person, or run out of time."""
+
+import time
+from collections.abc import Iterator
+
+from kubectl_capi_version.model.errors import Blocked, Failure, TimedOut
+from kubectl_capi_version.model.objects import Key
+from kubectl_capi_version.model.selection import Selection
+from kubectl_capi_version.sources.refusal import Unreachable
+from kubectl_capi_version.sources.source import Depth, Source
+from kubectl_capi_version.status.arrival import Arrival, Target, arrival
+
+_POLL_SECONDS = 2
+# Controllers pass through failure on their way, so only a state that lasts needs a person.
+_PATIENCE_SECONDS = 10
+
+
+def follow(
+    source: Source, selection: Selection, target: Target, timeout: float
+) -> Iterator[list[Arrival]]:
+    """Give each look at the clusters. It ends after the one in which all have arrived."""
+    deadline = time.monotonic() + timeout
+    stuck_since: dict[tuple[Key, str], float] = {}
+    arrivals = _look(source, selection, target)
+    while True:
+        yield arrivals
+        if all(each.arrived for each in arrivals):
+            return
+        now = time.monotonic()
+        stuck = {
+            (each.status.cluster.key, status.group.name): status
+            for each in arrivals
+            for status in each.stuck
+        }
+        stuck_since = {name: stuck_since.get(name, now) for name in stuck}
+        for (cluster, group), status in stuck.items():
+            if now >= min(stuck_since[cluster, group] + _PATIENCE_SECONDS, deadline):
+                why = f" ({status.note})" if status.note else ""
+                raise Blocked(
+                    f"{cluster.name}/{group} is {status.state.value}{why} and needs a person"
+                )
+        if now >= deadline:
+            raise TimedOut(f"timed out waiting for {_awaited(arrivals)}")
+        time.sleep(min(_POLL_SECONDS, deadline - now))
+        try:
+            arrivals = _look(source, selection, target)
+        except Unreachable:
+            if time.monotonic() >= deadline:
+                raise
+            stuck_since.clear()
+
+
+def _look(source: Source, selection: Selection, target: Target) -> list[Arrival]:
+    snapshot = source.load(selection, Depth.STATUS)
+    if not snapshot.clusters:
+        raise Failure(f"no clusters to wait for {selection.where}")
+    if not target.groups and not all(cluster.complete for cluster in snapshot.clusters):
+        raise Failure("; ".join(snapshot.inventory.gaps.values()))
+    return [arrival(cluster, target) for cluster in snapshot.clusters]
+
+
+def _awaited(arrivals: list[Arrival]) -> str:
+    first, *others = (each for each in arrivals if not each.arrived)
+    what = first.awaited or ", ".join(each.group.name for each in first.pending)
+    return f"{what} in {first.status.cluster.name}" + (
+        f", and {len(others)} more" if others else ""
+    )

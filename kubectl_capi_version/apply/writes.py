@@ -1,0 +1,72 @@
+"""One write: strict, under our own field manager, and locked to what was judged."""
+
+from enum import Enum, auto
+from http import HTTPStatus
+
+from kubectl_capi_version.model.cluster import Snapshot
+from kubectl_capi_version.model.group import Entry
+from kubectl_capi_version.model.objects import PinField, Raw
+from kubectl_capi_version.model.plan import Patch
+from kubectl_capi_version.schema.names import PIN_GATE
+from kubectl_capi_version.schema.patches import make_patch
+from kubectl_capi_version.sources.refusal import Refusal
+from kubectl_capi_version.sources.server import Server, object_path
+
+# Flux strips the fields of any manager whose name starts with "kubectl".
+_OPTIONS = {"fieldManager": "capi-version", "fieldValidation": "Strict"}
+# With the uid, these change exactly when something other than the status does.
+_SUBSTANCE = ("generation", "labels", "annotations")
+
+
+class Lock(Enum):
+    EVERYTHING = auto()
+    ALL_BUT_STATUS = auto()
+
+
+def send(server: Server, patch: Patch, lock: Lock, *, dry_run: bool = False) -> None:
+    metadata = patch.base["metadata"]
+    tested = "uid", *(_SUBSTANCE if lock is Lock.ALL_BUT_STATUS else ())
+    guards = [
+        {"op": "test", "path": f"/metadata/{name}", "value": metadata.get(name)} for name in tested
+    ]
+    if lock is Lock.EVERYTHING:
+        version = metadata["resourceVersion"]
+        guards.append({"op": "replace", "path": "/metadata/resourceVersion", "value": version})
+    query = _OPTIONS | ({"dryRun": "All"} if dry_run else {})
+    server.client.request("PATCH", object_path(patch.base), query, [*guards, *patch.operations])
+
+
+def lost_to_another_writer(patch: Patch, refusal: Refusal, now: Snapshot) -> bool:
+    """Tell a conflict from a refusal by whether the object has really changed.
+
+    The reply's code cannot: a failed lock can give 422, and a webhook can give 409.
+    """
+    then, current = patch.base, now.inventory.objects.get(patch.key)
+    if current is None or _substance(current) != _substance(then):
+        return True
+    touched = current["metadata"]["resourceVersion"] != then["metadata"]["resourceVersion"]
+    return touched and refusal.code == HTTPStatus.CONFLICT
+
+
+def _substance(raw: Raw) -> list[object]:
+    return [raw["metadata"].get(name) for name in ("uid", *_SUBSTANCE)]
+
+
+def probe_pin_field(server: Server, snapshot: Snapshot, entry: Entry) -> PinField:
+    """Find by a strict dry run whether the server has the pin field, and has its gate on."""
+    (cluster,) = snapshot.clusters
+    raw, path = snapshot.inventory.objects[cluster.key], entry.place.at("version").path
+    _, without = make_patch(raw, {path: None})
+    patch, _ = make_patch(without, {path: str(entry.version or cluster.version)})
+    try:
+        server.client.request(
+            "PATCH", object_path(raw), _OPTIONS | {"dryRun": "All"}, patch.operations
+        )
+    except Refusal as refusal:
+        # The API gives these two no code of their own.
+        if "unknown field" in str(refusal):
+            return PinField.MISSING
+        if PIN_GATE in str(refusal):
+            return PinField.GATE_OFF
+        # Any other refusal is for the rules, or the plan's own dry run, to explain.
+    return PinField.PRESENT

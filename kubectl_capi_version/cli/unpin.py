@@ -1,0 +1,26 @@
+import click
+
+from kubectl_capi_version.cli import values
+from kubectl_capi_version.cli.change import Manner, change, changing
+from kubectl_capi_version.cli.groups import load_for
+from kubectl_capi_version.cli.session import Session, pass_session
+from kubectl_capi_version.plans.unpin import UnpinRequest, plan_unpin
+
+
+@click.command()
+@click.argument("group", type=values.GROUP)
+@changing
+@pass_session
+def unpin(session: Session, group: str, manner: Manner) -> None:
+    """Let a worker group follow its cluster's version again.
+
+    GROUP is [CLUSTER/]NAME. If the cluster has moved on, the group's machines are replaced.
+
+    \b
+    Examples:
+      kubectl capi-version unpin md-0 --dry-run
+      kubectl capi-version unpin prod/md-0 --wait
+    """
+    request = UnpinRequest(group, manner.allow)
+    snapshot, reload = load_for(session, group, request.locate)
+    change(session, manner, plan_unpin(snapshot, request), lambda: plan_unpin(reload(), request))

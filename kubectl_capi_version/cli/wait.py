@@ -1,0 +1,71 @@
+import time
+
+import click
+
+from kubectl_capi_version.apply.waiting import follow
+from kubectl_capi_version.cli import options, terminal, values
+from kubectl_capi_version.cli.session import Session, pass_session
+from kubectl_capi_version.model.errors import BadUsage, Interrupted
+from kubectl_capi_version.model.selection import Selection, Selector
+from kubectl_capi_version.model.version import Version
+from kubectl_capi_version.output.documents import serialize
+from kubectl_capi_version.output.progress import arrival_line, progress_lines
+from kubectl_capi_version.output.status import status_document
+from kubectl_capi_version.output.text import duration
+from kubectl_capi_version.status.arrival import Arrival, Target
+
+
+@click.command()
+@options.clusters
+@click.option(
+    "--for", "version", type=values.VERSION, help="Also wait for the cluster to ask for this."
+)
+@options.timeout
+@options.files
+@options.output()
+@pass_session
+def wait(
+    session: Session,
+    name: str | None,
+    selector: Selector | None,
+    all_namespaces: bool,
+    version: Version | None,
+    timeout: float,
+    output: str | None,
+) -> None:
+    """Wait until every group is Current or Pinned.
+
+    Exits 3 when a group stays in a state that needs a person, and 4 when time runs out.
+
+    \b
+    Examples:
+      kubectl capi-version wait prod
+      kubectl capi-version wait prod --for 1.30.2 --timeout 1h
+    """
+    if not (name or selector or all_namespaces):
+        raise BadUsage("name a cluster to wait for, or select some with --selector or -A")
+    selection = session.select(name, selector, all_namespaces)
+    arrivals = wait_for(session, selection, Target(version), 0 if session.files else timeout)
+    if output:
+        statuses = [each.status for each in arrivals]
+        terminal.show(serialize(status_document(statuses, (), session.spell), output))
+    for each in arrivals:
+        terminal.conclude(arrival_line(each), output)
+
+
+def wait_for(
+    session: Session, selection: Selection, target: Target, timeout: float
+) -> list[Arrival]:
+    """Wait, with a line for each change of progress."""
+    started, shown, arrivals = time.monotonic(), set[str](), []
+    try:
+        for arrivals in follow(session.source, selection, target, timeout):
+            everywhere = selection.namespace is None
+            lines = [line for each in arrivals for line in progress_lines(each, everywhere)]
+            for line in lines:
+                if line not in shown:
+                    terminal.tell(f"{duration(time.monotonic() - started):>4}  {line}")
+            shown = set(lines)
+    except KeyboardInterrupt:
+        raise Interrupted("stopped waiting; any rollout goes on") from None
+    return arrivals

@@ -1,0 +1,40 @@
+"""Findings, for people and for programs."""
+
+from collections.abc import Iterator
+
+from kubectl_capi_version.model.finding import Finding, Severity
+from kubectl_capi_version.model.objects import Raw, spell
+from kubectl_capi_version.output.commands import Spell
+from kubectl_capi_version.output.text import Paint, wrap
+
+_HEADINGS = {
+    Severity.BLOCKER: ("Blocked", "red"),
+    Severity.UNCHECKED: ("Unchecked", "magenta"),
+    Severity.WARNING: ("Warning", "yellow"),
+    Severity.INFO: ("Note", "cyan"),
+}
+
+
+def finding_lines(finding: Finding, spell_command: Spell, paint: Paint) -> Iterator[str]:
+    heading, colour = _HEADINGS[finding.severity]
+    yield paint(f"{heading}: {finding.rule}", colour)
+    yield from wrap(finding.message, indent="  ")
+    if finding.command:
+        yield f"  {finding.remedy}: {spell_command(finding.command)}"
+    else:
+        yield from wrap(finding.remedy, indent="  ")
+
+
+def finding_entry(finding: Finding, spell_command: Spell) -> Raw:
+    return {
+        "rule": finding.rule,
+        "severity": finding.severity.value,
+        "admission": finding.admission,
+        "namespace": (finding.cluster or finding.place.key).namespace,
+        "cluster": finding.cluster.name if finding.cluster else None,
+        "object": str(finding.place.key),
+        "field": spell(finding.place.path),
+        "message": finding.message,
+        "remedy": finding.remedy,
+        "command": spell_command(finding.command) if finding.command else None,
+    }

@@ -1,0 +1,1 @@
+"""From a snapshot and a request to a plan. A planner checks nothing: the rules do."""

@@ -1,0 +1,79 @@
+"""From what people type to the group, or the version, that they mean."""
+
+from difflib import get_close_matches
+
+from kubectl_capi_version.model.cluster import Cluster, Snapshot
+from kubectl_capi_version.model.errors import BadUsage, Command, Failure
+from kubectl_capi_version.model.group import Group
+from kubectl_capi_version.model.version import Version
+from kubectl_capi_version.schema.groups import CONTROL_PLANE
+
+_MOST_SUGGESTIONS = 20
+_CONTROL_PLANE_IS_THE_VERSION = (
+    "a control plane has no pin: it runs the cluster's version, and only workers stay behind that"
+)
+
+
+def cluster_named_in(address: str) -> str | None:
+    """The cluster of CLUSTER/NAME. KIND/NAME, as `kubectl get -o name` prints it, has none."""
+    prefix, slash, _ = address.partition("/")
+    kind = prefix.partition(".")[0].lower().removesuffix("s")
+    is_kind = kind in ("machinedeployment", "machinepool") or (
+        kind.endswith("controlplane") and "." in prefix
+    )
+    return prefix if slash and prefix and not is_kind else None
+
+
+def find_group(snapshot: Snapshot, address: str, verb: str, *rest: str) -> tuple[Cluster, Group]:
+    """Find the one group that fits. `verb` and `rest` make up the commands to suggest otherwise."""
+    groups = [(cluster, group) for cluster in snapshot.clusters for group in cluster.groups]
+    fitting = [(cluster, group) for cluster, group in groups if cluster.answers_to(group, address)]
+    if len(fitting) == 1:
+        return fitting[0]
+
+    def commands(choices: list[tuple[Cluster, Group]]) -> list[Command]:
+        return [
+            Command(cluster.namespace, (verb, cluster.address(group), *rest))
+            for cluster, group in choices[:_MOST_SUGGESTIONS]
+        ]
+
+    if fitting:
+        raise BadUsage(f'"{address}" fits {len(fitting)} groups; choose one:', commands(fitting))
+    workers = [(cluster, group) for cluster, group in groups if group is not cluster.control_plane]
+    near = get_close_matches(address.rpartition("/")[2], {group.name for _, group in workers})
+    choices = [(cluster, group) for cluster, group in workers if group.name in near] or workers
+    reasons = [
+        *snapshot.inventory.gaps.values(),
+        "these exist:" if choices else "there are no workers here",
+    ]
+    raise Failure("; ".join([f'no group "{address}"', *reasons]), commands(choices))
+
+
+def complete_version(typed: Version, cluster: Cluster, current: Version | None) -> Version:
+    """Fill in what was left out: the patch from the class's list, the suffix from what is used."""
+    listed = cluster.cluster_class.offered if cluster.cluster_class else []
+    if typed.patch is None:
+        if same_minor := [each for each in listed if each.series == typed.series]:
+            return same_minor[-1]
+        lister = cluster.class_key or f"{cluster.name} has no ClusterClass, and so"
+        raise BadUsage(f"{lister} lists no {typed} release; give a whole version, like {typed}.0")
+    if typed.suffix:
+        return typed
+    known = filter(None, [current, cluster.version, *reversed(listed)])
+    return next(
+        (each for each in known if each.patch is not None and each.same_release(typed)),
+        typed.spelled_like(current),
+    )
+
+
+def find_worker(snapshot: Snapshot, address: str, verb: str, *rest: str) -> tuple[Cluster, Group]:
+    if address == CONTROL_PLANE:
+        raise BadUsage(_CONTROL_PLANE_IS_THE_VERSION)
+    cluster, group = find_group(snapshot, address, verb, *rest)
+    if group is cluster.control_plane:
+        raise BadUsage(_CONTROL_PLANE_IS_THE_VERSION)
+    if group.managed and not group.entry:
+        raise Failure(
+            f"{group.key} belongs to a topology that cannot be seen, or no longer lists it"
+        )
+    return cluster, group

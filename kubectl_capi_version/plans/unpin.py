@@ -1,0 +1,65 @@
+"""Letting a worker group follow its cluster again."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+
+from kubectl_capi_version.model.cluster import Cluster, Snapshot
+from kubectl_capi_version.model.errors import Command
+from kubectl_capi_version.model.group import Entry, Group, Mechanism
+from kubectl_capi_version.model.objects import Place
+from kubectl_capi_version.model.plan import Advice, Plan, Story
+from kubectl_capi_version.plans.draft import Draft
+from kubectl_capi_version.plans.naming import find_worker
+from kubectl_capi_version.plans.skips import without_skip
+from kubectl_capi_version.rules.change import PinGoal
+from kubectl_capi_version.schema.mark import MARK, Mark
+from kubectl_capi_version.schema.names import SKIP
+
+
+@dataclass(frozen=True)
+class UnpinRequest:
+    group: str
+    allowed: Collection[str]
+
+    def locate(self, snapshot: Snapshot) -> tuple[Cluster, Group]:
+        return find_worker(snapshot, self.group, "unpin")
+
+
+def plan_unpin(snapshot: Snapshot, request: UnpinRequest) -> Plan:
+    cluster, worker = request.locate(snapshot)
+    draft, entry = Draft(snapshot, cluster), worker.entry
+    if entry:
+        field = entry.place.at("version")
+        if entry.version and cluster.version and entry.version != cluster.version:
+            draft.write({field: str(cluster.version)})  # admission removes only a level pin
+        draft.write(release_annotation(worker, entry, entry.holds) | {field: None})
+    elif worker.key and worker.pinned_by(Mechanism.PLAIN):
+        draft.write({Place(worker.key).annotation(MARK): None})
+    address = cluster.address(worker)
+    stays = f"{worker.name} stays on {worker.spec} until it is upgraded."
+    story = Story(
+        title=f"Unpin {address}",
+        outcome=f"{address} is not pinned.",
+        command=Command(cluster.namespace, ("unpin", address)),
+        notes=(stays,) if not worker.managed and worker.spec != cluster.version else (),
+    )
+    plan = draft.finish(story, PinGoal(worker, None), request.allowed)
+    if plan.effects:
+        return plan
+    reason = [f"--reason={worker.pin.reason}"] if worker.pin and worker.pin.reason else []
+    back = Advice("To hold it again", Command(cluster.namespace, ("pin", address, *reason)))
+    return replace(plan, story=replace(story, afterwards=(back,)))
+
+
+def release_annotation(
+    worker: Group, entry: Entry, holds: Iterable[str]
+) -> dict[Place, str | None]:
+    """Remove these holds and all that `pin` added. The mark says what that is, so it goes last."""
+    mark = Mark.of(entry.annotations) or Mark()
+    values: dict[Place, str | None] = {}
+    if worker.key and mark.object_skips:
+        values[Place(worker.key).annotation(SKIP)] = without_skip(
+            worker.annotations, mark.object_skips
+        )
+    values[entry.place.annotation(SKIP)] = without_skip(entry.annotations, mark.skips)
+    return values | {entry.place.annotation(name): None for name in (*holds, MARK)}

@@ -1,0 +1,1 @@
+"""One catalogue for every command: pure functions from (before, after) to findings."""

@@ -1,0 +1,17 @@
+"""Every rule, by topic. A rule joins by standing in one of these modules."""
+
+from kubectl_capi_version.rules import cluster, pin_admission, pins, variables, versions, workers
+from kubectl_capi_version.rules.rule import Rule
+
+TOPICS = {
+    title: [each for each in vars(module).values() if isinstance(each, Rule)]
+    for title, module in {
+        "The cluster": cluster,
+        "Versions": versions,
+        "Variables": variables,
+        "The pin field": pin_admission,
+        "Pins": pins,
+        "Workers": workers,
+    }.items()
+}
+RULES = {rule.name: rule for rules in TOPICS.values() for rule in rules}

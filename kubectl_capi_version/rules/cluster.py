@@ -1,0 +1,66 @@
+"""Rules about the state that a cluster is in."""
+
+from collections.abc import Iterator
+
+from kubectl_capi_version.model.objects import Place
+from kubectl_capi_version.rules.change import Change, Problem
+from kubectl_capi_version.rules.rule import rule
+from kubectl_capi_version.schema.names import UNSAFE
+
+
+@rule("malformed", admission=True)
+def fields_hold_what_they_should(change: Change) -> Iterator[Problem]:
+    """Each field has the right type, and each version is semantic, like v1.30.2.
+
+    Cluster API adds a missing `v`. It does not take a capital `V`, a leading zero, or a
+    version without its patch number.
+    """
+    for fault in change.after.all_faults:
+        yield Problem(fault.place, f"{fault}.")
+
+
+@rule("deleting")
+def nothing_is_being_deleted(change: Change) -> Iterator[Problem]:
+    """A cluster or group that is being deleted takes no more changes."""
+    cluster = change.after
+    if cluster.deleted and change.written:
+        yield Problem(Place(cluster.key), f"{cluster.name} is being deleted.")
+    elif change.goal and change.goal.group.deleted:
+        yield Problem(
+            cluster.place_of(change.goal.group), f"{change.goal.group.name} is being deleted."
+        )
+
+
+@rule("paused")
+def nothing_is_paused(change: Change) -> Iterator[Problem]:
+    """A change of version does nothing while its cluster or group is paused.
+
+    Cluster API stores the change and acts on it whenever someone resumes, which may be long
+    after anyone remembers it.
+    """
+    cluster = change.after
+    repinned = [new for old, new in change.kept_workers if old.pin != new.pin]
+    touched = [*repinned, *(worker for worker, _ in change.moved_workers)]
+    remedy = "Resume it first, or allow this rule to store the change for then."
+    if cluster.paused and touched:
+        yield Problem(Place(cluster.key), f"{cluster.name} is paused.", remedy)
+    for group in touched:
+        if group.paused:
+            yield Problem(cluster.place_of(group), f"{group.name} is paused.", remedy)
+
+
+@rule("unsafe-annotation")
+def version_checks_are_on(change: Change) -> Iterator[Problem]:
+    """The annotation that turns Cluster API's version checks off must not stay on a Cluster.
+
+    `unsafe.topology.cluster.x-k8s.io/disable-update-version-check` works by being present,
+    even with the value "false". While it is there, any version is accepted, five minors down
+    included.
+    """
+    cluster = change.after
+    if UNSAFE in cluster.annotations:
+        yield Problem(
+            Place(cluster.key).annotation(UNSAFE),
+            f"{cluster.name} has the annotation that turns off every version check.",
+            "Remove the annotation.",
+        )

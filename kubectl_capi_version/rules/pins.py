@@ -1,0 +1,108 @@
+"""Pins that look set and hold nothing."""
+
+from collections.abc import Iterator
+
+from kubectl_capi_version.model.finding import Severity
+from kubectl_capi_version.model.group import Mechanism
+from kubectl_capi_version.model.objects import PinField
+from kubectl_capi_version.rules.change import Change, Problem
+from kubectl_capi_version.rules.rule import rule
+from kubectl_capi_version.schema.names import PIN_GATE
+from kubectl_capi_version.status.progress import is_upgrading
+
+
+@rule("pin-field-ignored")
+def pin_field_takes_effect(change: Change) -> Iterator[Problem]:
+    """The pin field holds a group only on a server that has it, with its feature gate on.
+
+    A server without the field accepts the write and drops the field, and the next upgrade
+    replaces the machines. v1beta1 never has it.
+    """
+    support = change.after.pin_field
+    for pin in change.field_pins:
+        name = pin.worker.name
+        if support is PinField.MISSING:
+            yield Problem(
+                pin.place,
+                f"This Cluster API has no pin field, so nothing would hold {name}.",
+                "To hold it by annotation",
+                (*change.pin_command(pin.worker), "--mechanism", "annotation"),
+            )
+        elif support is PinField.GATE_OFF and change.goal and not change.written:
+            yield Problem(
+                pin.place,
+                f"The pin of {name} holds nothing while the gate {PIN_GATE} is off.",
+                "Turn the gate on.",
+            )
+
+
+@rule("annotation-cannot-move")
+def annotation_holds_where_the_spec_is(change: Change) -> Iterator[Problem]:
+    """An annotation holds a group where its spec is, and cannot take it to another version."""
+    asked = change.goal.version if change.goal else None
+    worker = change.goal and change.after.find(change.goal.group)
+    if (
+        asked
+        and worker
+        and worker.pinned_by(Mechanism.ANNOTATION)
+        and worker.spec not in (None, asked)
+    ):
+        yield Problem(
+            change.after.place_of(worker),
+            f"{worker.name} is on {worker.spec}. An annotation can only hold it there, and not at "
+            f"{asked}.",
+            "To hold it where it is",
+            change.pin_command(worker, worker.spec),
+        )
+
+
+@rule("still-held")
+def unpin_releases_the_group(change: Change) -> Iterator[Problem]:
+    """A group is not released while an earlier one has `hold-upgrade-sequence`.
+
+    That annotation holds its own worker and all later ones of the same kind.
+    """
+    goal = change.goal
+    worker = goal and not goal.version and change.after.find(goal.group)
+    if worker and worker.held_by:
+        holder = next(
+            each for each in change.after.workers if each.identity == (worker.role, worker.held_by)
+        )
+        yield Problem(
+            change.after.place_of(holder),
+            f"{worker.name} stays held by the hold-upgrade-sequence of {holder.name}.",
+            "To release both",
+            ("unpin", change.after.address(holder)),
+        )
+
+
+@rule("rollout-continues", Severity.WARNING)
+def pin_comes_before_the_rollout(change: Change) -> Iterator[Problem]:
+    """A pin does not stop a rollout that has begun."""
+    goal = change.goal
+    if goal and goal.version and is_upgrading(goal.group):
+        yield Problem(
+            change.after.place_of(goal.group),
+            f"{goal.group.name} has already taken {goal.group.spec}, and its older machines will "
+            "still be replaced.",
+        )
+
+
+@rule("group-unseen")
+def group_can_be_read(change: Change) -> Iterator[Problem]:
+    """A pin is judged by its group's object and its control plane's, so both must be readable."""
+    cluster, goal = change.after, change.goal
+    for group in (goal.group, cluster.control_plane) if goal else ():
+        if not (group.exists and group.spec) and (group.managed or group.key):
+            why = (
+                "has no version"
+                if group.exists
+                else "does not exist yet"
+                if group.absent
+                else "cannot be seen"
+            )
+            yield Problem(
+                cluster.place_of(group), f"The {group.kind} of {group.name} {why}.", unchecked=True
+            )
+    if goal and not cluster.exists:
+        yield Problem(cluster.topology_place, f"{cluster.key} cannot be seen.", unchecked=True)

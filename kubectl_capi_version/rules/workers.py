@@ -1,0 +1,129 @@
+"""Versions that admission accepts for a worker, and that then do harm."""
+
+from collections.abc import Iterator
+
+from kubectl_capi_version.model.group import Group
+from kubectl_capi_version.rules.change import Change, Problem
+from kubectl_capi_version.rules.rule import rule
+from kubectl_capi_version.status.preflight import (
+    CONTROL_PLANE_SKEW,
+    MAX_SKEW,
+    refusing_check,
+    within_skew,
+)
+from kubectl_capi_version.status.running import running
+
+
+@rule("worker-ahead")
+def worker_is_not_ahead_of_the_control_plane(change: Change) -> Iterator[Problem]:
+    """A worker cannot go to a version that the control plane's nodes do not all run yet.
+
+    Kubernetes does not support a kubelet that is newer than an API server. Admission compares
+    a pin with the control plane's spec alone, and a plain cluster's worker with nothing.
+    """
+    cluster = change.after
+    nodes = running(cluster.control_plane).nodes
+    lowest = min([*nodes, *filter(None, [cluster.control_plane.spec])], default=None)
+    for worker, version in change.moved_workers:
+        place = cluster.place_of(worker)
+        if lowest and version > lowest:
+            yield Problem(
+                place,
+                f"{worker.name} would go to {version} while the control plane is on {lowest}.",
+                "Upgrade the control plane first, or wait until it has been.",
+            )
+        elif not nodes and cluster.control_plane.observed:
+            yield Problem(place, "What the control plane runs cannot be seen.", unchecked=True)
+
+
+@rule("worker-downgrade")
+def worker_is_not_lowered(change: Change) -> Iterator[Problem]:
+    """Lowering the version on a worker's own object replaces its machines with older ones.
+
+    Admission does not check it.
+    """
+    for old, new in change.kept_workers:
+        if old.spec and new.spec and new.spec < old.spec:
+            yield Problem(
+                change.after.place_of(new),
+                f"{new.name} is already on {old.spec}, and would be lowered to {new.spec}.",
+                "To hold it where it is",
+                change.pin_command(new, old.spec),
+            )
+
+
+@rule("worker-out-of-skew")
+def worker_is_within_skew(change: Change) -> Iterator[Problem]:
+    """A worker that does not follow the cluster can be at most three minors below it.
+
+    Admission checks this only for the pin field.
+    """
+    cluster = change.after
+    checked = [pin.worker for pin in change.field_pins]
+    for worker in cluster.workers:
+        version = None if worker in checked else cluster.destination(worker)
+        if (
+            version
+            and cluster.version
+            and version < cluster.version
+            and not within_skew(version, cluster.version)
+        ):
+            yield Problem(
+                cluster.place_of(worker),
+                f"{worker.name} on {version} is more than {MAX_SKEW} minors below "
+                f"{cluster.version.bare}.",
+                "Upgrade it first.",
+            )
+
+
+@rule("rollout-never-proceeds")
+def rollout_passes_the_preflight_checks(change: Change) -> Iterator[Problem]:
+    """A rollout must not start where a preflight check will refuse every new machine.
+
+    kubeadm joins a node only to a control plane of the same minor. A group a minor behind
+    cannot even take a patch release: its rollout waits for ever, and the Cluster shows no error.
+    """
+    cluster = change.after
+    for worker, version in change.moved_workers:
+        if check := refusing_check(cluster, worker):
+            yield Problem(
+                cluster.place_of(worker),
+                f"{worker.name} would start a rollout to {version} that the preflight check "
+                f"{check} never lets proceed, since the cluster is on {cluster.version}.",
+                "To move it to the cluster's version",
+                change.pin_command(worker, cluster.version),
+            )
+
+
+@rule("stranded-group")
+def held_group_can_add_machines(change: Change) -> Iterator[Problem]:
+    """A group that is held back must still be able to add machines.
+
+    A kubeadm MachineDeployment a minor behind its control plane cannot scale up or replace a
+    lost machine. One that is held by an annotation cannot even a patch behind, unless it skips
+    the ControlPlaneVersionSkew preflight check, which `pin` sees to.
+    """
+    cluster = change.after
+    moved = [worker for worker, _ in change.moved_workers]
+    for worker in cluster.workers:
+        check = (worker.pin or worker.held_by) and refusing_check(cluster, worker)
+        if check and cluster.version and worker not in moved:
+            by_patch = check == CONTROL_PLANE_SKEW
+            ahead = cluster.version if by_patch else cluster.version.bare
+            yield Problem(
+                cluster.place_of(worker),
+                f"{worker.name}, held on {cluster.destination(worker)}, cannot add or replace "
+                f"machines under {ahead} ({check}).",
+                *_way_out_for_stranded(change, worker, by_patch),
+            )
+
+
+def _way_out_for_stranded(
+    change: Change, worker: Group, by_patch: bool
+) -> tuple[str, tuple[object, ...]]:
+    old = change.previous(worker)
+    if not (old and old.pin):
+        return "If it can do without new machines until it is released, allow this rule.", ()
+    if by_patch:
+        return "To let it", change.pin_command(worker)
+    return "To let it follow the cluster", ("unpin", change.after.address(worker))

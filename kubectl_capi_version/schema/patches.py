@@ -1,0 +1,93 @@
+"""Setting fields of a raw object, with the JSON patch that does the same on the server."""
+
+import copy
+from collections.abc import Mapping
+from typing import Any
+
+from kubectl_capi_version.model.objects import Item, Path, Raw
+from kubectl_capi_version.model.plan import Edit, Patch
+from kubectl_capi_version.schema.raw import is_v1beta1, key_of
+
+
+def make_patch(raw: Raw, values: Mapping[Path, Any]) -> tuple[Patch, Raw]:
+    """Give the patch that sets these fields (None removes one), and the object that it leaves."""
+    editor = _Editor(raw)
+    edits = tuple(
+        Edit(path, old, new) for path, new in values.items() if (old := value_at(raw, path)) != new
+    )
+    # Additions first, so that no parent is removed only to be added again.
+    for edit in sorted(edits, key=lambda edit: edit.new is None):
+        if edit.new is None:
+            editor.remove(edit.path)
+        else:
+            editor.set(edit.path, edit.new)
+    return Patch(key_of(raw), raw["metadata"].get("uid"), edits, raw, editor.operations), editor.raw
+
+
+def value_at(value: Any, path: Path) -> Any:
+    for step in path:
+        key = _key(value, step)
+        if key is None:
+            return None
+        value = value[key]
+    return value
+
+
+def _key(container: Any, step: str | Item) -> str | int | None:
+    if not isinstance(step, Item):
+        return step if isinstance(container, dict) and step in container else None
+    entries = container if isinstance(container, list) else ()
+    names = (str(each.get(step.by, "")) if isinstance(each, dict) else None for each in entries)
+    return next((index for index, name in enumerate(names) if name == step.name), None)
+
+
+class _Editor:
+    def __init__(self, raw: Raw) -> None:
+        self.raw = copy.deepcopy(raw)
+        self.operations: list[Raw] = []
+
+    def set(self, path: Path, value: Any) -> None:
+        *parents, last = path
+        parent = value_at(self.raw, tuple(parents))
+        if isinstance(last, Item):
+            self._append(tuple(parents), parent, value)
+        elif isinstance(parent, dict):
+            self._record("add", f"{self._pointer(tuple(parents))}/{_escape(last)}", value)
+            parent[last] = copy.deepcopy(value)
+        else:
+            named = {parents[-1].by: parents[-1].name} if isinstance(parents[-1], Item) else {}
+            self.set(tuple(parents), named | {last: value})
+
+    def _append(self, path: Path, entries: Any, entry: Any) -> None:
+        if isinstance(entries, list):
+            self._record("add", f"{self._pointer(path)}/-", entry)
+            entries.append(copy.deepcopy(entry))
+        else:
+            self.set(path, [entry])
+
+    def remove(self, path: Path) -> None:
+        parent = value_at(self.raw, path[:-1])
+        # v1beta2 refuses an empty map, and v1beta1 always keeps a worker's metadata.
+        if len(parent) == 1 and not (is_v1beta1(self.raw) and path[-2] == "metadata"):
+            self.remove(path[:-1])
+        else:
+            self.operations.append({"op": "remove", "path": self._pointer(path)})
+            del parent[_key(parent, path[-1])]
+
+    def _pointer(self, path: Path) -> str:
+        """An index in a pointer is backed by a test that the entry there is still the one meant."""
+        pointer, value = "", self.raw
+        for step in path:
+            key: Any = _key(value, step)
+            pointer, value = f"{pointer}/{_escape(str(key))}", value[key]
+            if isinstance(step, Item):
+                self._record("test", f"{pointer}/{step.by}", step.name)
+        return pointer
+
+    def _record(self, operation: str, pointer: str, value: Any) -> None:
+        if (recorded := {"op": operation, "path": pointer, "value": value}) not in self.operations:
+            self.operations.append(recorded)
+
+
+def _escape(key: str) -> str:
+    return key.replace("~", "~0").replace("/", "~1")

@@ -1,0 +1,120 @@
+"""A namespace of a real management cluster, with clusters whose machines exist only in memory."""
+
+import json
+import secrets
+import subprocess
+import time
+
+from tests.support.fleet import BOOTSTRAP, CONTROL, CORE, INFRA, OLD
+
+MINUTES = 8
+JOIN = {"nodeRegistration": {"name": "{{ local_hostname }}"}}
+KUBEADM = {"initConfiguration": JOIN, "joinConfiguration": JOIN}
+
+
+def eventually(ready, what):
+    deadline = time.monotonic() + MINUTES * 60
+    while not ready():
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(2)
+
+
+class Management:
+    def __init__(self, plugin):
+        self._plugin = plugin
+        self.namespace = f"e2e-{secrets.token_hex(3)}"
+        self.kubectl("create", "namespace", self.namespace)
+        served = json.loads(self.kubectl("get", "--raw", f"/apis/{CORE}"))
+        self.api = served["preferredVersion"]["version"]
+
+    def kubectl(self, *words, body=None):
+        done = subprocess.run(
+            ["kubectl", "-n", self.namespace, *words],
+            input=json.dumps(body),
+            env=self._plugin.env,
+            capture_output=True,
+            text=True,
+        )
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    def clean_up(self):
+        self.kubectl("delete", "clusters", "--all", "--wait=false")
+
+    def run(self, *words, code=0):
+        result = self._plugin(*words, "-n", self.namespace, seconds=MINUTES * 60)
+        assert code in (None, result.code), result.out + result.err
+        return result
+
+    def groups(self):
+        return self.run("status", "prod", "-o", "json").groups
+
+    def get(self, *words):
+        return json.loads(self.kubectl("get", *words, "-o", "json"))
+
+    def machines(self, group=None):
+        """The names of a worker's Machines, or of all."""
+        own = self.groups()[group]["object"] if group else None
+        selector = ["-l", f"{CORE}/deployment-name={own}"] if own else []
+        return {each["metadata"]["name"] for each in self.get("machines", *selector)["items"]}
+
+    def patch_cluster(self, change):
+        self.kubectl("patch", "cluster", "prod", "--type=merge", "-p", json.dumps(change))
+
+    def set_version(self, version):
+        self.patch_cluster({"spec": {"topology": {"version": version}}})
+
+    def create(self, *objects):
+        self.kubectl(
+            "create", "-f", "-", body={"apiVersion": "v1", "kind": "List", "items": objects}
+        )
+        self.run("wait", "prod")
+
+    def _object(self, group, kind, name, spec):
+        head = {"apiVersion": f"{group}/{self.api}", "kind": kind}
+        if kind.endswith("Template"):
+            spec = {"template": {"spec": spec}}
+        return head | {"metadata": {"name": name}, "spec": spec}
+
+    def _templates(self):
+        quick = {"provisioning": {"startupDuration": "1s", "startupJitter": "0"}}
+        backend = {"inMemory": dict.fromkeys(["vm", "node", "apiServer", "etcd"], quick)}
+        return [
+            self._object(INFRA, "DevMachineTemplate", "quick", {"backend": backend}),
+            self._object(BOOTSTRAP, "KubeadmConfigTemplate", "quick", {"joinConfiguration": JOIN}),
+        ]
+
+    def with_class(self, **class_spec):
+        """The objects of a cluster "prod" with md-0 and md-1, and of its class."""
+        old = self.api == "v1beta1"
+
+        def ref(group, kind):
+            target = {"apiVersion": f"{group}/{self.api}", "kind": kind, "name": "quick"}
+            return {"ref" if old else "templateRef": target}
+
+        machines = ref(INFRA, "DevMachineTemplate")
+        worker = {"bootstrap": ref(BOOTSTRAP, "KubeadmConfigTemplate"), "infrastructure": machines}
+        class_spec |= {
+            "infrastructure": ref(INFRA, "DevClusterTemplate"),
+            "controlPlane": ref(CONTROL, "KubeadmControlPlaneTemplate")
+            | {"machineInfrastructure": machines},
+            "workers": {
+                "machineDeployments": [{"class": "w"} | ({"template": worker} if old else worker)]
+            },
+        }
+        workers = [{"class": "w", "name": name, "replicas": 1} for name in ("md-0", "md-1")]
+        topology = {"class": "quick"} if old else {"classRef": {"name": "quick"}}
+        topology |= {
+            "version": OLD,
+            "controlPlane": {"replicas": 1},
+            "workers": {"machineDeployments": workers},
+        }
+        return [
+            *self._templates(),
+            self._object(INFRA, "DevClusterTemplate", "quick", {"backend": {"inMemory": {}}}),
+            self._object(
+                CONTROL, "KubeadmControlPlaneTemplate", "quick", {"kubeadmConfigSpec": KUBEADM}
+            ),
+            self._object(CORE, "ClusterClass", "quick", class_spec),
+            self._object(CORE, "Cluster", "prod", {"topology": topology}),
+        ]
