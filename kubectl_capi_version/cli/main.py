@@ -15,6 +15,14 @@ from kubectl_capi_version.cli.session import Session
 from kubectl_capi_version.model.errors import Failure
 from kubectl_capi_version.output.commands import PROGRAM
 
+_COMPLETE = "__complete"
+
+
+def complete_main() -> NoReturn:
+    """The entry point of the program that kubectl asks for completions."""
+    sys.argv.insert(1, _COMPLETE)
+    main()
+
 
 def main() -> NoReturn:
     # Nearly all that a run allocates lives until its end, so looking for garbage only costs time.
@@ -29,6 +37,11 @@ def main() -> NoReturn:
 
 
 def run(words: Sequence[str]) -> int:
+    if words and words[0] == _COMPLETE:
+        from kubectl_capi_version.cli.complete import complete
+
+        complete(words[1:])
+        return Exit.DONE
     session = Session()
     try:
         arguments = options.as_click_reads(words) or ["--help"]

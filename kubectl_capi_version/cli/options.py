@@ -13,7 +13,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 # These go to kubectl as they are.
 _KUBECTL_FLAGS = {
-    "kubeconfig": "The kubeconfig file to use.",
+    "kubeconfig": "The kubeconfig file.",
     "context": "The kubeconfig's context to use.",
     "cluster": "The kubeconfig's cluster to use (not a Cluster API cluster).",
     "user": "The kubeconfig's user to use.",
@@ -30,6 +30,7 @@ _KUBECTL_FLAGS = {
     "tls-server-name": "The name to expect in the server's certificate.",
     "insecure-skip-tls-verify": "Do not check the server's certificate.",
 }
+_FILE_FLAGS = ("kubeconfig", "certificate-authority", "client-certificate", "client-key")
 
 
 class _ConnectionFlag(click.Option):
@@ -52,12 +53,16 @@ def _to_kubectl(ctx: click.Context, param: click.Parameter, given: tuple[str, ..
 
 def connection_flags() -> list[click.Option]:
     kept: dict[str, Any] = {"expose_value": False, "callback": _to_session}
+    file = click.Path(readable=False)
     passed: dict[str, Any] = {"expose_value": False, "callback": _to_kubectl, "multiple": True}
     return [
         click.Option(["-n", "--namespace"], type=values.NAMESPACE, help="The namespace.", **kept),
         *(
             _ConnectionFlag(
-                [f"--{name}", *(["-s"] if name == "server" else [])], help=text, **passed
+                [f"--{name}", *(["-s"] if name == "server" else [])],
+                type=file if name in _FILE_FLAGS else str,
+                help=text,
+                **passed,
             )
             for name, text in _KUBECTL_FLAGS.items()
         ),
@@ -90,6 +95,7 @@ files = click.option(
     "--filename",
     "files",
     multiple=True,
+    type=click.Path(readable=False),
     metavar="FILE|DIR|-",
     expose_value=False,
     callback=_to_session,

@@ -28,6 +28,7 @@ class Session:
     namespace: str | None = None
     files: tuple[str, ...] = ()
     request_timeout: float = 30
+    quiet: bool = False  # say nothing but the result
     cleanup: ExitStack = field(default_factory=ExitStack)
     _warned: set[str] = field(default_factory=set)
 
@@ -42,7 +43,7 @@ class Session:
         from kubectl_capi_version.sources.proxy import Proxy
 
         flags = [f"--{name}={each}" for name, values in self.connection.items() for each in values]
-        proxy = Proxy(flags)
+        proxy = Proxy(flags, self.quiet)
         self.cleanup.callback(proxy.close)
 
         from kubectl_capi_version.sources.live import Live
@@ -92,7 +93,7 @@ class Session:
         return spell_command(command, [*flags, *files])
 
     def warn(self, message: str) -> None:
-        if message not in self._warned:
+        if not self.quiet and message not in self._warned:
             self._warned.add(message)
             terminal.tell(f"Warning: {message}")
 

@@ -1,15 +1,22 @@
 """The types of the values that flags and arguments take."""
 
 import re
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from kubectl_capi_version.cli import candidates
 from kubectl_capi_version.model.selection import Selector
 from kubectl_capi_version.model.version import Version
 from kubectl_capi_version.rules.catalogue import RULES
 from kubectl_capi_version.status.states import State
+
+if TYPE_CHECKING:
+    from click.shell_completion import CompletionItem
+
+# Gives the candidates for a word that is being typed.
+Offer = Callable[[click.Context, str], Iterable[str]]
 
 _LONGEST_REASON = 200
 _UNITS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600}
@@ -19,10 +26,13 @@ _SPAN = r"(\d{1,9}(?:\.\d+)?)(ms|s|m|h)"
 class Parsed(click.ParamType):  # type: ignore[type-arg]  # generic only in newer clicks
     """A value that a function reads, or refuses with ValueError."""
 
-    def __init__(self, name: str, parse: Callable[[str], Any], expected: str) -> None:
+    def __init__(
+        self, name: str, parse: Callable[[str], Any], expected: str, offer: Offer = lambda *_: ()
+    ) -> None:
         self.name = name
         self.parse = parse
         self.expected = expected
+        self.offer = offer
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         try:
@@ -30,11 +40,23 @@ class Parsed(click.ParamType):  # type: ignore[type-arg]  # generic only in newe
         except ValueError:
             self.fail(f'"{value}" is not {self.expected}.', param, ctx)
 
+    def shell_complete(
+        self, ctx: click.Context, param: click.Parameter, incomplete: str
+    ) -> list["CompletionItem"]:
+        from click.shell_completion import CompletionItem
+
+        offered = dict.fromkeys(self.offer(ctx, incomplete))
+        return [CompletionItem(each) for each in offered if each.startswith(incomplete)]
+
     def several(self) -> "Parsed":
         def parse(text: str) -> list[Any]:
             return [self.parse(part) for part in text.split(",")]
 
-        return Parsed(f"{self.name},...", parse, f"{self.expected}, or several with commas")
+        def offer(ctx: click.Context, typed: str) -> list[str]:
+            done, comma, last = typed.rpartition(",")
+            return [f"{done}{comma}{each}" for each in self.offer(ctx, last)]
+
+        return Parsed(f"{self.name},...", parse, f"{self.expected}, or several with commas", offer)
 
 
 def _seconds(text: str) -> float:
@@ -71,16 +93,17 @@ def _reason(text: str) -> str:
     return text
 
 
-GROUP = Parsed("group", str, "a group")
+GROUP = Parsed("group", str, "a group", candidates.groups)
 REASON = Parsed("text", _reason, f"one line of at most {_LONGEST_REASON} characters")
-RULE = Parsed("rule", _rule, "a rule; `rules` lists them")
-CLUSTER = Parsed("cluster", _cluster_name, "a cluster's name")
+RULE = Parsed("rule", _rule, "a rule; `rules` lists them", lambda *_: RULES)
+CLUSTER = Parsed("cluster", _cluster_name, "a cluster's name", candidates.clusters)
 DURATION = Parsed("duration", _seconds, "a duration like 90s, 30m or 1h30m")
-NAMESPACE = Parsed("namespace", _namespace, "a namespace's name")
+NAMESPACE = Parsed("namespace", _namespace, "a namespace's name", candidates.namespaces)
 SELECTOR = Parsed("selector", Selector.parse, "a label selector like env=prod,tier in (a,b)")
-VERSION = Parsed("version", Version.typed, "a version like v1.30.2 or 1.30.2")
+VERSION = Parsed("version", Version.typed, "a version like v1.30.2 or 1.30.2", candidates.versions)
 STATE = Parsed(
     "state",
     lambda text: State(text.strip().capitalize()),
     f"one of {', '.join(state.value for state in State)}",
+    lambda *_: [state.value for state in State],
 )

@@ -34,6 +34,9 @@ class Files(Source):
     def namespace(self) -> None:
         return None
 
+    def namespaces(self) -> list[str]:
+        return sorted({key.namespace for key in self.inventory.objects})
+
     def read(self, selection: Selection, depth: Depth) -> Snapshot:
         return read_snapshot(self.inventory, selection)
 

@@ -35,6 +35,10 @@ class Live(Source):
     def namespace(self) -> str:
         return self.server.proxy.context.namespace
 
+    def namespaces(self) -> list[str]:
+        found = self.server.client.request("GET", "/api/v1/namespaces")
+        return [each["metadata"]["name"] for each in found.get("items", ())]
+
     def read(self, selection: Selection, depth: Depth) -> Snapshot:
         reading = _Reading(self.server)
         reading.add(_first_round(selection))

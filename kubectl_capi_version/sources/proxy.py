@@ -35,7 +35,7 @@ class Context:
 
 
 class Proxy:
-    def __init__(self, flags: Sequence[str], quiet: bool = False) -> None:
+    def __init__(self, flags: Sequence[str], quiet: bool) -> None:
         kubectl = shutil.which(os.environ.get("KUBECTL_PATH") or "kubectl")
         if not kubectl:
             raise Failure("kubectl was not found on PATH; it makes the connection to the cluster")

@@ -25,6 +25,9 @@ class Source(ABC):
         """The namespace that is meant when none is named; None for all."""
 
     @abstractmethod
+    def namespaces(self) -> list[str]: ...
+
+    @abstractmethod
     def read(self, selection: Selection, depth: Depth) -> Snapshot: ...
 
     def load(self, selection: Selection, depth: Depth) -> Snapshot:

@@ -18,6 +18,13 @@ class Request:
     def writes(self):
         return self.method != "GET" and "dryRun" not in self.path
 
+    @property
+    def permission(self):
+        """The verb and resource that it needs, for a path within a namespace."""
+        resource, *name = self.path.partition("?")[0].split("/")[6:]
+        verb = {"GET": "get" if name else "list", "POST": "create"}.get(self.method, "patch")
+        return verb, resource
+
 
 @dataclass
 class Reply:
@@ -56,7 +63,8 @@ class Relay(ThreadingHTTPServer):
 
     def forward(self, request):
         content = request.headers.get("Content-Type", "application/json")
-        reply = self.api.send(request.method, request.path, request.body or None, content)
+        user = request.headers.get("Impersonate-User")
+        reply = self.api.send(request.method, request.path, request.body or None, content, user)
         return Reply(reply.status, reply.data)
 
 

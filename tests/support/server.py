@@ -106,8 +106,9 @@ class ApiServer:
         except (urllib3.exceptions.HTTPError, OSError):
             return False
 
-    def send(self, method, path, body=None, content="application/json"):
+    def send(self, method, path, body=None, content="application/json", user=None):
         headers = {"Authorization": f"Bearer {self.token}", "Content-Type": content}
+        headers |= {"Impersonate-User": user} if user else {}
         data = body if body is None or isinstance(body, bytes) else json.dumps(body)
         return self.http.request(method, self.url + path, body=data, headers=headers)
 

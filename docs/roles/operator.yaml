@@ -1,0 +1,19 @@
+# What the commands that change a cluster need in one namespace.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: capi-version-operator
+rules:
+- apiGroups: [cluster.x-k8s.io]
+  resources: [clusters, machinedeployments, machinepools]
+  verbs: [list, patch]
+- apiGroups: [cluster.x-k8s.io]
+  resources: [clusterclasses, machinesets, machines]
+  verbs: [list]
+# Name the kinds of your own control planes and bootstrap templates here.
+- apiGroups: [controlplane.cluster.x-k8s.io]
+  resources: [kubeadmcontrolplanes]
+  verbs: [list]
+- apiGroups: [bootstrap.cluster.x-k8s.io]
+  resources: [kubeadmconfigtemplates]
+  verbs: [list]

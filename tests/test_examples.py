@@ -1,0 +1,43 @@
+"""Every example in the help and the docs can be pasted."""
+
+import re
+import shlex
+
+import pytest
+
+from kubectl_capi_version.cli.root import root
+from tests.support.fleet import cluster, md, mp
+from tests.support.plugin import ROOT, in_process
+
+PAGES = [path.read_text() for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))]
+HELP = {name: in_process(*name.split(), "--help").out for name in ["", *root.commands]}
+COMMAND = re.compile(r"^ *kubectl capi-version (.*)", re.MULTILINE)
+SESSION = re.compile(r"^\$ kubectl capi-version (.*)\n((?:(?!\$ |```).*\n)*)", re.MULTILINE)
+
+BLOCKS = [block for page in PAGES for block in re.findall(r"```sh\n(.*?)```", page, re.DOTALL)]
+EXAMPLES = sorted({each for text in [*HELP.values(), *BLOCKS] for each in COMMAND.findall(text)})
+SESSIONS = [each for page in PAGES for each in SESSION.findall(page)]
+
+
+@pytest.mark.parametrize("name", HELP)
+def test_each_help_has_an_example_of_its_own(name):
+    assert HELP[name].startswith(f"Usage: kubectl capi-version {name}")
+    assert any(each.startswith(name) for each in COMMAND.findall(HELP[name]))
+
+
+@pytest.mark.parametrize("example", EXAMPLES)
+def test_an_example_runs(plugin, create, example, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    create(cluster(md(), mp()))
+    words = shlex.split(example, comments=True)
+    # No controller is there to finish a rollout.
+    waits = "--wait" in words
+    terminal = plugin.on_terminal(*words, *(["--timeout=0"] if waits else []))
+    terminal.type("y\n")
+    assert terminal.finish() in ((0, 4) if waits else (0,)), terminal.screen
+
+
+@pytest.mark.parametrize(("command", "shown"), SESSIONS, ids=[each[0] for each in SESSIONS])
+def test_the_docs_show_real_output(command, shown, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    assert in_process(*shlex.split(command)).out.strip() == shown.strip()

@@ -1,0 +1,42 @@
+"""Each Role in the docs is enough for its work, and nothing in it can be left out."""
+
+import pytest
+import yaml
+
+from tests.support.fleet import NEW, OLD, cluster, md, mp
+from tests.support.plugin import ROOT
+
+WORK = {
+    "viewer": [["status"], ["wait", "edge"]],
+    "operator": [
+        ["pin", "prod/md-1", "--yes"],
+        ["pin", "edge/md-0", "--yes"],
+        ["pin", "edge/mp-0", "--yes"],
+        ["unpin", "prod/md-0", "--yes"],
+    ],
+}
+
+
+def permissions(role):
+    rules = yaml.safe_load((ROOT / f"docs/roles/{role}.yaml").read_text())["rules"]
+    return [
+        {"apiGroups": [group], "resources": [resource], "verbs": [verb]}
+        for rule in rules
+        for group in rule["apiGroups"]
+        for resource in rule["resources"]
+        for verb in rule["verbs"]
+    ]
+
+
+@pytest.mark.parametrize("role", WORK)
+def test_a_role_is_the_least_that_works(api, plugin, create, namespace, relay, role):
+    create(cluster(md(pin=OLD), md("md-1"), md("md-2", nodes=[OLD, NEW]), version=NEW))
+    create(cluster(md(), mp(), name="edge", plain=True))
+    user = api.grant(permissions(role), namespace)
+    for words in WORK[role]:
+        result = plugin(*words, "--as", user)
+        assert result.code == 0, result.err
+        assert "forbidden" not in result.err
+    assert all(each.headers["Impersonate-User"] == user for each in relay.requests)
+    used = {each.permission for each in relay.requests}
+    assert {(each["verbs"][0], each["resources"][0]) for each in permissions(role)} == used
