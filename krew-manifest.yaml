@@ -18,5 +18,5 @@ spec:
       matchExpressions:
       - {key: os, operator: In, values: [darwin, linux]}
     uri: "https://placeholder.invalid/kubectl-capi-version.tar.gz"
-    sha256: "6b863dae468007d48bdaa5641616f194bf778e356f5fc5701869786cd7f52991"
+    sha256: "d2ac961a47e8e5daa1b18d8fa5127f439324d347a4604447b492c2f145339f6e"
     bin: kubectl-capi_version

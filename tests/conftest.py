@@ -117,3 +117,13 @@ def save(tmp_path):
 def offline(save):
     """Run a command on these objects, saved to a file."""
     return lambda objects, *words: in_process(*words, "-f", save(objects))
+
+
+@pytest.fixture
+def check(save):
+    """Check some objects against the ones before them."""
+
+    def check(old, new, *flags):
+        return in_process("check", "-f", save(new), "--against", save(old), "-o", "json", *flags)
+
+    return check

@@ -4,9 +4,10 @@ import re
 import shlex
 
 import pytest
+import yaml
 
 from kubectl_capi_version.cli.root import root
-from tests.support.fleet import cluster, md, mp
+from tests.support.fleet import cluster, manifests, md, mp
 from tests.support.plugin import ROOT, in_process
 
 PAGES = [path.read_text() for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))]
@@ -26,9 +27,12 @@ def test_each_help_has_an_example_of_its_own(name):
 
 
 @pytest.mark.parametrize("example", EXAMPLES)
-def test_an_example_runs(plugin, create, example, monkeypatch):
-    monkeypatch.chdir(ROOT)
-    create(cluster(md(), mp()))
+def test_an_example_runs(plugin, create, example, monkeypatch, tmp_path):
+    objects = manifests(create(cluster(md(), mp())))
+    for folder in tmp_path / "clusters", tmp_path / "main/clusters":
+        folder.mkdir(parents=True)
+        (folder / "prod.yaml").write_text(yaml.safe_dump_all(objects))
+    monkeypatch.chdir(tmp_path)
     words = shlex.split(example, comments=True)
     # No controller is there to finish a rollout.
     waits = "--wait" in words

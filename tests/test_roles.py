@@ -38,5 +38,6 @@ def test_a_role_is_the_least_that_works(api, plugin, create, namespace, relay, r
         assert result.code == 0, result.err
         assert "forbidden" not in result.err
     assert all(each.headers["Impersonate-User"] == user for each in relay.requests)
-    used = {each.permission for each in relay.requests}
+    asked = (each.permission for each in relay.requests if "/namespaces/" in each.path)
+    used = {(verb, "*" if resource.startswith("toy") else resource) for verb, resource in asked}
     assert {(each["verbs"][0], each["resources"][0]) for each in permissions(role)} == used

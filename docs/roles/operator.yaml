@@ -12,8 +12,12 @@ rules:
   verbs: [list]
 # Name the kinds of your own control planes and bootstrap templates here.
 - apiGroups: [controlplane.cluster.x-k8s.io]
-  resources: [kubeadmcontrolplanes]
+  resources: [kubeadmcontrolplanes, kubeadmcontrolplanetemplates]
   verbs: [list]
 - apiGroups: [bootstrap.cluster.x-k8s.io]
   resources: [kubeadmconfigtemplates]
+  verbs: [list]
+# Templates are read for an image that names the old version. Narrow this to your provider's.
+- apiGroups: [infrastructure.cluster.x-k8s.io]
+  resources: ["*"]
   verbs: [list]

@@ -39,5 +39,5 @@ def pin(
     """
     chosen = Mechanism(mechanism) if mechanism else None
     request = PinRequest(group, version, reason, chosen, manner.allow)
-    snapshot, reload = load_for(session, group, request.locate)
+    snapshot, reload = load_for(session, request)
     change(session, manner, plan_pin(snapshot, request), lambda: plan_pin(reload(), request))

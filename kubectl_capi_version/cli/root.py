@@ -4,6 +4,7 @@ import click
 
 from kubectl_capi_version import __version__
 from kubectl_capi_version.cli import options
+from kubectl_capi_version.cli.check import check
 from kubectl_capi_version.cli.completion import completion
 from kubectl_capi_version.cli.pin import pin
 from kubectl_capi_version.cli.rules import rules
@@ -13,7 +14,7 @@ from kubectl_capi_version.cli.wait import wait
 
 
 @click.group(
-    commands=[status, wait, rules, pin, unpin, completion],
+    commands=[status, wait, rules, check, pin, unpin, completion],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, message="kubectl capi-version v%(version)s")

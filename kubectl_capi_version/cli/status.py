@@ -16,7 +16,7 @@ from kubectl_capi_version.sources.source import Depth
 from kubectl_capi_version.status.filters import Filter
 from kubectl_capi_version.status.states import AT_REST, State, assess
 
-_SHOWN_AS_NOTES = ("stranded-group",)
+_SHOWN_AS_NOTES = ("malformed", "stranded-group", "worker-ahead")
 
 
 @click.command()

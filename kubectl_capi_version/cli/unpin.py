@@ -22,5 +22,5 @@ def unpin(session: Session, group: str, manner: Manner) -> None:
       kubectl capi-version unpin prod/md-0 --wait
     """
     request = UnpinRequest(group, manner.allow)
-    snapshot, reload = load_for(session, group, request.locate)
+    snapshot, reload = load_for(session, request)
     change(session, manner, plan_unpin(snapshot, request), lambda: plan_unpin(reload(), request))

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from kubectl_capi_version.cli import candidates
+from kubectl_capi_version.model.finding import Severity
 from kubectl_capi_version.model.selection import Selector
 from kubectl_capi_version.model.version import Version
 from kubectl_capi_version.rules.catalogue import RULES
@@ -106,4 +107,10 @@ STATE = Parsed(
     lambda text: State(text.strip().capitalize()),
     f"one of {', '.join(state.value for state in State)}",
     lambda *_: [state.value for state in State],
+)
+SEVERITY = Parsed(
+    "severity",
+    lambda text: Severity(text.strip().lower()),
+    "warning or unchecked",
+    lambda *_: ["warning", "unchecked"],
 )

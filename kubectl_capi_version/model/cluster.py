@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
 
 from kubectl_capi_version.model.cluster_class import ClusterClass
-from kubectl_capi_version.model.group import Condition, Group
+from kubectl_capi_version.model.group import Condition, Group, Mechanism, Part, Template, Variable
 from kubectl_capi_version.model.objects import Fault, Inventory, Key, PinField, Place
 from kubectl_capi_version.model.version import Version
 
@@ -14,13 +13,16 @@ from kubectl_capi_version.model.version import Version
 class Cluster:
     key: Key
     exists: bool  # False where only its workers could be read
+    observed: bool  # it came from a server, not from a manifest
+    v1beta1: bool
+    reachable: bool  # Cluster API can connect to it
     labels: Mapping[str, str]
     annotations: Mapping[str, str]
     version: Version | None
     class_key: Key | None
     cluster_class: ClusterClass | None  # None where it has none, or it was not read
     class_absent: bool  # its class is known not to exist
-    variables: Mapping[str, Any]
+    variables: Mapping[str, Variable]
     pin_field: PinField
     control_plane: Group
     workers: tuple[Group, ...]
@@ -47,6 +49,20 @@ class Cluster:
     @property
     def failing(self) -> bool:
         return self.reconciled is not None and self.reconciled.reason == "ReconcileFailed"
+
+    @property
+    def counts_kubelets(self) -> bool:
+        """Whether its Cluster API is v1.14 or later, which counts versions in each status."""
+        return any(any(group.reported.values()) for group in self.groups)
+
+    @property
+    def is_v1_10(self) -> bool:
+        return self.v1beta1 and not self.counts_kubelets
+
+    @property
+    def all_variables(self) -> list[Variable]:
+        overrides = (group.entry.overrides for group in self.groups if group.entry)
+        return [variable for each in (self.variables, *overrides) for variable in each.values()]
 
     @property
     def all_faults(self) -> list[Fault]:
@@ -88,6 +104,20 @@ class Cluster:
         if not group.key or sum(self.answers_to(each, short) for each in self.groups) == 1:
             return short
         return f"{group.kind.lower()}/{group.key.name}"
+
+    def variables_of(self, group: Group) -> dict[str, Variable]:
+        return {**self.variables, **group.entry.overrides} if group.entry else {}
+
+    def templates_of(self, group: Group) -> Mapping[Part, Template]:
+        """Those that a person would change: in a topology, the class's and not their copies."""
+        if not group.managed:
+            return group.templates
+        return self.cluster_class.templates_of(group) if self.cluster_class else {}
+
+    def defers(self, group: Group) -> bool:
+        """Whether the topology controller leaves the group alone, other edits included."""
+        annotated = group.pinned_by(Mechanism.ANNOTATION) if group.pin else bool(group.held_by)
+        return annotated and group.exists and group.spec != self.version
 
     def desired(self, group: Group) -> Version | None:
         return group.pin.version if group.pin else self.version

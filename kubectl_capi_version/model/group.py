@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum
+from typing import Any
 
-from kubectl_capi_version.model.objects import Fault, Key, Place
+from kubectl_capi_version.model.objects import Fault, Key, Place, Raw
 from kubectl_capi_version.model.version import Version
 
 
@@ -18,6 +19,30 @@ class Mechanism(Enum):
     FIELD = "field"
     ANNOTATION = "annotation"
     PLAIN = "plain"
+
+
+class Part(Enum):
+    INFRASTRUCTURE = "infrastructure"
+    BOOTSTRAP = "bootstrap"
+
+
+@dataclass(frozen=True, slots=True)
+class Template:
+    """Something that machines are made from."""
+
+    reference: Place
+    key: Key
+    api_version: str
+    place: Place  # of its content
+    content: Raw | None  # None where it was not read
+    absent: bool = False  # it is known not to exist
+
+
+@dataclass(frozen=True, slots=True)
+class Variable:
+    place: Place
+    name: str
+    value: Any
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +90,7 @@ class Entry:
     version: Version | None
     annotations: Mapping[str, str]
     holds: tuple[str, ...]  # those of its annotations that keep an upgrade from it
+    overrides: Mapping[str, Variable]
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,7 +116,7 @@ class Group:
     nodeless: bool = False  # a control plane that does not run on nodes of its cluster
     paused: bool = False
     on_delete: bool = False
-    bootstrap: Key | None = None
+    templates: Mapping[Part, Template] = field(default_factory=dict)
     joins_by_kubeadm: bool = False
     skipped_checks: tuple[str, ...] = ()
     preflight_failed: bool | None = None  # None where its MachineSets were not read
@@ -104,6 +130,11 @@ class Group:
         if self.role is Role.CONTROL_PLANE:
             return self.key.kind.name if self.key else "ControlPlane"
         return "MachineDeployment" if self.role is Role.DEPLOYMENT else "MachinePool"
+
+    @property
+    def bootstrap(self) -> Key | None:
+        template = self.templates.get(Part.BOOTSTRAP)
+        return template.key if template else None
 
     @property
     def identity(self) -> tuple[Role, str]:

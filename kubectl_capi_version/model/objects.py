@@ -1,6 +1,6 @@
 """Kubernetes objects before they are understood, and the names of places in them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, NamedTuple
@@ -42,18 +42,33 @@ class Item:
     by: str = "name"
 
 
-Path = tuple[str | Item, ...]
+Step = str | int | Item
+Path = tuple[Step, ...]
 
 
 def spell(path: Path) -> str:
     """Write a path as Cluster API's own messages do."""
 
-    def step(part: str | Item) -> str:
+    def step(part: Step) -> str:
         if isinstance(part, Item):
             return f"[{part.name}]"
-        return f".{part}" if part.isidentifier() else f"[{part}]"
+        return f".{part}" if str(part).isidentifier() else f"[{part}]"
 
     return "".join(map(step, path)).removeprefix(".")
+
+
+def leaves(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
+    """Each plain value within a value, with its path."""
+    if isinstance(value, dict | list):
+        for step, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from leaves(inner, (*path, step))
+    elif value is not None:
+        yield path, value
+
+
+class Origin(NamedTuple):
+    file: str
+    line: int | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +76,7 @@ class Place:
     key: Key
     path: Path = ()
 
-    def at(self, *steps: str | Item) -> "Place":
+    def at(self, *steps: Step) -> "Place":
         return Place(self.key, (*self.path, *steps))
 
     def annotation(self, name: str) -> "Place":
@@ -93,8 +108,17 @@ class Inventory:
     """The objects that a source gave, and what it could not give."""
 
     objects: Mapping[Key, Raw]
-    # The kinds that were read, so that an object's absence means that it does not exist.
-    seen: frozenset[Kind]
+    # What was looked for. An empty name stands for every name, and so does an empty namespace.
+    seen: frozenset[Key]
     # Why a kind could not be read, in words for the user.
     gaps: Mapping[Kind, str] = field(default_factory=dict)
     pin_field: PinField = PinField.UNKNOWN
+
+    def covers(self, kind: Kind, namespace: str) -> bool:
+        """Whether it has every object of a kind that a cluster in this namespace has."""
+        return Key(kind, namespace, "") in self.seen or Key(kind, "", "") in self.seen
+
+    def lacks(self, key: Key) -> bool:
+        """Whether an object is known not to exist."""
+        looked = key in self.seen or Key(key.kind, "", key.name) in self.seen
+        return key not in self.objects and (looked or self.covers(key.kind, key.namespace))

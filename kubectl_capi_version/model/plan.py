@@ -32,9 +32,10 @@ class Patch:
 class Effect:
     cluster: Key
     group: str
-    machines: int
+    machines: int  # 0 where a manifest does not say
     cause: str
     held: bool = False  # it follows only once the group is unpinned
+    certain: bool = True
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,3 +70,12 @@ class Plan:
     @property
     def allowed(self) -> bool:
         return not any(finding.stops_a_write for finding in self.findings)
+
+
+@dataclass(frozen=True)
+class Review:
+    """What `check` makes of some manifests."""
+
+    findings: tuple[Finding, ...]
+    effects: tuple[Effect, ...]
+    objects: int

@@ -50,6 +50,10 @@ class Version:
     def bare(self) -> Version:
         return Version(self.major, self.minor)
 
+    @property
+    def without_build(self) -> Version:
+        return Version(self.major, self.minor, self.patch, self.suffix.partition("+")[0])
+
     def spelled_like(self, other: Version | None) -> Version:
         """This release, with the vendor suffix of another."""
         vendor = other.suffix.removeprefix(other._prerelease) if other else ""

@@ -7,16 +7,33 @@ from kubectl_capi_version.model.plan import Effect
 from kubectl_capi_version.output.text import count, printable
 
 
-def effect_lines(effects: Sequence[Effect]) -> Iterator[str]:
-    total = sum(effect.machines for effect in effects if not effect.held)
-    replaced = count(total, "machine") if total else "no machines"
-    yield f"This replaces {replaced}{':' if effects else '.'}"
-    for effect in effects:
-        when = ", once unpinned" if effect.held else ""
-        machines = count(effect.machines, "machine")
-        yield printable(
-            f"  {effect.cluster.name}/{effect.group}: {machines}{when} ({effect.cause})"
-        )
+def effect_lines(effects: Sequence[Effect], forecast: bool = False) -> Iterator[str]:
+    yield effects_heading(effects, forecast)
+    yield from (printable(f"  {describe_effect(effect)}") for effect in effects)
+
+
+def effects_heading(effects: Sequence[Effect], forecast: bool) -> str:
+    now = [effect for effect in effects if not effect.held]
+    certain = sum(effect.machines for effect in now if effect.certain)
+    possible = sum(effect.machines for effect in now if not effect.certain)
+    claims = [
+        *([f"replaces {count(certain, 'machine')}"] if certain else []),
+        *([f"may replace {count(possible, 'machine')}"] if possible else []),
+        *(
+            ["rolls groups whose size is not known"]
+            if any(not each.machines for each in now)
+            else []
+        ),
+    ]
+    claim = ", and ".join(claims) or "replaces no machines"
+    return f"{'Forecast: this' if forecast else 'This'} {claim}{':' if effects else '.'}"
+
+
+def describe_effect(effect: Effect) -> str:
+    machines = count(effect.machines, "machine") if effect.machines else "its machines"
+    claim = machines if effect.certain else f"may replace {machines}"
+    when = ", once unpinned" if effect.held else ""
+    return f"{effect.cluster.name}/{effect.group}: {claim}{when} ({effect.cause})"
 
 
 def effect_entry(effect: Effect) -> Raw:
@@ -26,5 +43,6 @@ def effect_entry(effect: Effect) -> Raw:
         "group": effect.group,
         "machines": effect.machines,
         "when": "once unpinned" if effect.held else "now",
+        "forecast": "will" if effect.certain else "may",
         "cause": effect.cause,
     }

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from kubectl_capi_version.model.finding import Finding, Severity
 from kubectl_capi_version.model.objects import Raw, spell
 from kubectl_capi_version.output.commands import Spell
-from kubectl_capi_version.output.text import Paint, wrap
+from kubectl_capi_version.output.text import Paint, printable, wrap
 
-_HEADINGS = {
+HEADINGS = {
     Severity.BLOCKER: ("Blocked", "red"),
     Severity.UNCHECKED: ("Unchecked", "magenta"),
     Severity.WARNING: ("Warning", "yellow"),
@@ -15,9 +15,13 @@ _HEADINGS = {
 }
 
 
-def finding_lines(finding: Finding, spell_command: Spell, paint: Paint) -> Iterator[str]:
-    heading, colour = _HEADINGS[finding.severity]
+def finding_lines(
+    finding: Finding, spell_command: Spell, paint: Paint, where: str = ""
+) -> Iterator[str]:
+    heading, colour = HEADINGS[finding.severity]
     yield paint(f"{heading}: {finding.rule}", colour)
+    if where:
+        yield printable(f"  {where}")
     yield from wrap(finding.message, indent="  ")
     if finding.command:
         yield f"  {finding.remedy}: {spell_command(finding.command)}"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from kubectl_capi_version.model.objects import Raw, spell
+from kubectl_capi_version.model.objects import Item, Raw, spell
 from kubectl_capi_version.model.plan import Edit, Patch, Plan
 from kubectl_capi_version.output.commands import Spell
 from kubectl_capi_version.output.documents import document
@@ -35,7 +35,7 @@ def _step_lines(step: Patch, paint: Paint) -> Iterator[str]:
 
 
 def _edit_line(edit: Edit, paint: Paint) -> str:
-    field = last if isinstance(last := edit.path[-1], str) else last.name
+    field = last.name if isinstance(last := edit.path[-1], Item) else last
     if edit.old is None:
         return paint(printable(f"+ {field}: {_value(edit.new)}"), "green")
     if edit.new is None:

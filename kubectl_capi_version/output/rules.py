@@ -61,4 +61,5 @@ def rules_document(rules: Iterable[Rule]) -> Raw:
 
 def _standing(rule: Rule) -> str:
     verdict = "refuses it too" if rule.admission else "accepts it"
-    return f"{rule.severity.value.capitalize()}; Cluster API {verdict}."
+    final = " It cannot be allowed." if rule.final else ""
+    return f"{rule.severity.value.capitalize()}; Cluster API {verdict}.{final}"

@@ -11,7 +11,7 @@ from kubectl_capi_version.model.plan import Patch, Plan, Story
 from kubectl_capi_version.model.selection import Selection
 from kubectl_capi_version.plans.effects import forecast
 from kubectl_capi_version.rules.change import Change, PinGoal
-from kubectl_capi_version.rules.judge import harms, refusals, verdict
+from kubectl_capi_version.rules.judge import ADMISSION_RULES, OTHER_RULES, judge, verdict
 from kubectl_capi_version.schema.patches import make_patch
 from kubectl_capi_version.schema.snapshot import read_snapshot
 
@@ -42,7 +42,7 @@ class Draft:
             self._inventory, Selection(before.namespace, before.name)
         ).clusters
         self._steps.append(patch)
-        self._refusals += refusals(Change(before, self.cluster, frozenset([key])))
+        self._refusals += judge(Change(before, self.cluster, frozenset([key])), ADMISSION_RULES)
 
     def finish(self, story: Story, goal: PinGoal, allowed: Collection[str]) -> Plan:
         """Harm is judged from start to end, since one write may only prepare the next."""
@@ -54,6 +54,6 @@ class Draft:
             cluster=self.start,
             groups=frozenset([goal.group.name, *(effect.group for effect in effects)]),
             steps=tuple(self._steps),
-            findings=verdict([*self._refusals, *harms(whole)], allowed),
+            findings=verdict([*self._refusals, *judge(whole, OTHER_RULES)], allowed),
             effects=effects,
         )

@@ -36,6 +36,10 @@ class PinRequest:
         version = [str(self.version)] if self.version else []
         return find_worker(snapshot, self.group, "pin", *version, *self.flags)
 
+    def moves(self, cluster: Cluster, worker: Group) -> bool:
+        """Whether it may send a group to another version than it has."""
+        return self.version not in (None, worker.spec)
+
 
 def plan_pin(snapshot: Snapshot, request: PinRequest) -> Plan:
     cluster, worker = request.locate(snapshot)

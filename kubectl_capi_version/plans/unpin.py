@@ -24,6 +24,9 @@ class UnpinRequest:
     def locate(self, snapshot: Snapshot) -> tuple[Cluster, Group]:
         return find_worker(snapshot, self.group, "unpin")
 
+    def moves(self, cluster: Cluster, worker: Group) -> bool:
+        return any(each.managed and each.spec != cluster.version for each in cluster.workers)
+
 
 def plan_unpin(snapshot: Snapshot, request: UnpinRequest) -> Plan:
     cluster, worker = request.locate(snapshot)

@@ -1,6 +1,16 @@
 """Every rule, by topic. A rule joins by standing in one of these modules."""
 
-from kubectl_capi_version.rules import cluster, pin_admission, pins, variables, versions, workers
+from kubectl_capi_version.rules import (
+    classes,
+    cluster,
+    downgrades,
+    pin_admission,
+    pins,
+    templates,
+    variables,
+    versions,
+    workers,
+)
 from kubectl_capi_version.rules.rule import Rule
 
 TOPICS = {
@@ -8,6 +18,9 @@ TOPICS = {
     for title, module in {
         "The cluster": cluster,
         "Versions": versions,
+        "Downgrades": downgrades,
+        "Classes": classes,
+        "Templates": templates,
         "Variables": variables,
         "The pin field": pin_admission,
         "Pins": pins,

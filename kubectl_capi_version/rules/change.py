@@ -4,9 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from kubectl_capi_version.model.cluster import Cluster
+from kubectl_capi_version.model.cluster_class import ClusterClass
+from kubectl_capi_version.model.finding import Severity
 from kubectl_capi_version.model.group import Entry, Group
-from kubectl_capi_version.model.objects import Key, Place
+from kubectl_capi_version.model.objects import Key, Place, Raw
 from kubectl_capi_version.model.version import Version
+
+UNCHECKED = Severity.UNCHECKED
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,7 +19,8 @@ class Problem:
     message: str
     remedy: str = ""
     command: tuple[object, ...] = ()
-    unchecked: bool = False
+    severity: Severity | None = None  # where it is not the rule's own
+    admitted: bool = False  # Cluster API lets this case of its rule through
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,9 +46,20 @@ class Change:
     after: Cluster
     written: frozenset[Key] = frozenset()
     goal: PinGoal | None = None
+    unaware: bool = False  # it comes from manifests that were written without the live objects
 
     def previous(self, group: Group) -> Group | None:
         return self.before.find(group) if self.before else None
+
+    @property
+    def versions(self) -> tuple[Version, Version] | None:
+        """The cluster's version as (old, new), if that changes."""
+        old, new = self.before and self.before.version, self.after.version
+        return (old, new) if old and new and old != new else None
+
+    @property
+    def rebased(self) -> bool:
+        return self.before is not None and self.before.class_key != self.after.class_key
 
     @property
     def kept_workers(self) -> Iterator[tuple[Group, Group]]:
@@ -74,11 +90,45 @@ class Change:
     def moved_workers(self) -> Iterator[tuple[Group, Version]]:
         """Each worker that the change sends to another version without waiting its turn."""
         for pin in self.changed_field_pins:
-            if pin.version != pin.worker.spec:
+            if pin.worker.spec not in (None, pin.version):
                 yield pin.worker, pin.version
         for old, new in self.kept_workers:
-            if new.spec and new.spec != old.spec:
+            if old.spec and new.spec and new.spec != old.spec:
                 yield new, new.spec
+
+    @property
+    def redirected(self) -> Iterator[tuple[Group, Version, Version]]:
+        """Each group that is now headed for another version, as (group, outgoing, incoming)."""
+        for group in self.after.groups:
+            old, incoming = self.previous(group), self.after.destination(group)
+            outgoing = self.before and old and self.before.destination(old)
+            # A group that is held where it is keeps its machines, and so their templates.
+            stays = old and incoming == old.spec and group.pin
+            if outgoing and incoming and outgoing != incoming and not stays:
+                yield group, outgoing, incoming
+
+    def blame(self, in_cluster: Place, in_class: Place) -> Place:
+        """Where a Cluster and its class disagree, point to the one that is being written."""
+        only_class = in_class.key in self.written and in_cluster.key not in self.written
+        return in_class if only_class else in_cluster
 
     def pin_command(self, worker: Group, version: Version | None = None) -> tuple[object, ...]:
         return "pin", self.after.address(worker), *([version] if version else [])
+
+
+@dataclass(frozen=True)
+class ClassChange:
+    """One ClusterClass that is being written."""
+
+    before: ClusterClass | None
+    after: ClusterClass
+    unseen_users: str = ""  # why some of the Clusters that use it may not have been read
+
+
+@dataclass(frozen=True)
+class TemplateChange:
+    """One template that is being written over itself."""
+
+    key: Key
+    before: Raw
+    after: Raw

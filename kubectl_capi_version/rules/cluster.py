@@ -3,19 +3,19 @@
 from collections.abc import Iterator
 
 from kubectl_capi_version.model.objects import Place
-from kubectl_capi_version.rules.change import Change, Problem
+from kubectl_capi_version.rules.change import Change, ClassChange, Problem
 from kubectl_capi_version.rules.rule import rule
 from kubectl_capi_version.schema.names import UNSAFE
 
 
 @rule("malformed", admission=True)
-def fields_hold_what_they_should(change: Change) -> Iterator[Problem]:
+def fields_hold_what_they_should(change: Change | ClassChange) -> Iterator[Problem]:
     """Each field has the right type, and each version is semantic, like v1.30.2.
 
     Cluster API adds a missing `v`. It does not take a capital `V`, a leading zero, or a
-    version without its patch number.
+    version without its patch number. A `${VAR}` or `{{ }}` must be rendered first.
     """
-    for fault in change.after.all_faults:
+    for fault in change.after.all_faults if isinstance(change, Change) else change.after.faults:
         yield Problem(fault.place, f"{fault}.")
 
 
@@ -42,6 +42,8 @@ def nothing_is_paused(change: Change) -> Iterator[Problem]:
     repinned = [new for old, new in change.kept_workers if old.pin != new.pin]
     touched = [*repinned, *(worker for worker, _ in change.moved_workers)]
     remedy = "Resume it first, or allow this rule to store the change for then."
+    if change.versions and change.versions[1] > change.versions[0]:
+        touched.append(cluster.control_plane)
     if cluster.paused and touched:
         yield Problem(Place(cluster.key), f"{cluster.name} is paused.", remedy)
     for group in touched:

@@ -7,55 +7,63 @@ from kubectl_capi_version.model.cluster import Cluster
 from kubectl_capi_version.model.errors import Command
 from kubectl_capi_version.model.finding import Finding, Severity
 from kubectl_capi_version.rules.catalogue import RULES
-from kubectl_capi_version.rules.change import Change, Problem
+from kubectl_capi_version.rules.change import Change, ClassChange, Problem, TemplateChange
 from kubectl_capi_version.rules.rule import Rule
 
+ADMISSION_RULES = [rule for rule in RULES.values() if rule.admission]
+OTHER_RULES = [rule for rule in RULES.values() if not rule.admission]
 
-def refusals(change: Change) -> Iterator[Finding]:
-    """What Cluster API's admission would say of one write. It sees only the objects written."""
-    for rule in RULES.values():
-        if rule.admission:
-            problems = (each for each in rule.check(change) if each.place.key in change.written)
-            yield from (_finding(rule, change, problem) for problem in problems)
+Subject = Change | ClassChange | TemplateChange
 
 
-def harms(change: Change) -> Iterator[Finding]:
-    """What admission lets through. A harm that was there before the change only warns."""
-    known = set(standing(change.before)) if change.before else set()
-    for finding in _harms(change):
-        yield _softened(finding) if _softened(finding) in known else finding
+def judge(change: Subject, rules: Collection[Rule] = RULES.values()) -> Iterator[Finding]:
+    """A harm that was there before the change only warns; a refusal stands all the same."""
+    findings = list(_findings(change, rules))
+    known = set()
+    if findings and isinstance(change, Change) and change.before:
+        earlier = _findings(Change(change.before, change.before), rules)
+        known = {(each.rule, each.message) for each in earlier}
+    for finding in findings:
+        if finding.admission or (finding.rule, finding.message) not in known:
+            yield finding
+        elif finding.severity is not Severity.UNCHECKED:
+            yield _softened(finding)
 
 
 def standing(cluster: Cluster) -> Iterator[Finding]:
     """What is wrong with a cluster as it is."""
-    return map(_softened, _harms(Change(cluster, cluster)))
+    return judge(Change(cluster, cluster))
 
 
 def verdict(findings: Iterable[Finding], allowed: Collection[str]) -> tuple[Finding, ...]:
     """Each finding once, the most severe first, with the allowed ones as warnings."""
-    final = (_softened(each) if each.rule in allowed else each for each in findings)
+    lifted = {name for name in allowed if not RULES[name].final}
+    final = (_softened(each) if each.rule in lifted else each for each in findings)
     return tuple(sorted(dict.fromkeys(final), key=lambda each: list(Severity).index(each.severity)))
-
-
-def _harms(change: Change) -> Iterator[Finding]:
-    for rule in RULES.values():
-        if not rule.admission:
-            yield from (_finding(rule, change, problem) for problem in rule.check(change))
 
 
 def _softened(finding: Finding) -> Finding:
     return replace(finding, severity=Severity.WARNING) if finding.stops_a_write else finding
 
 
-def _finding(rule: Rule, change: Change, problem: Problem) -> Finding:
-    cluster, words = change.after.key, tuple(map(str, problem.command))
+def _findings(change: Subject, rules: Iterable[Rule]) -> Iterator[Finding]:
+    for rule in rules:
+        if isinstance(change, rule.subject):
+            yield from (_finding(rule, change, problem) for problem in rule.check(change))
+
+
+def _finding(rule: Rule, change: Subject, problem: Problem) -> Finding:
+    # Admission sees only what is written. A fault elsewhere refuses some later write instead.
+    seen = not isinstance(change, Change) or problem.place.key in change.written
+    cluster = change.after.key if isinstance(change, Change) else None
+    words = tuple(map(str, problem.command))
     return Finding(
         rule=rule.name,
-        severity=Severity.UNCHECKED if problem.unchecked else rule.severity,
-        admission=rule.admission,
+        severity=problem.severity or rule.severity,
+        admission=rule.admission and seen and not problem.admitted,
         cluster=cluster,
         place=problem.place,
         message=problem.message,
         remedy=problem.remedy,
-        command=Command(cluster.namespace, words) if words else None,
+        command=Command((cluster or problem.place.key).namespace, words) if words else None,
     )

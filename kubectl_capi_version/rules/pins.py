@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from kubectl_capi_version.model.finding import Severity
 from kubectl_capi_version.model.group import Mechanism
 from kubectl_capi_version.model.objects import PinField
-from kubectl_capi_version.rules.change import Change, Problem
+from kubectl_capi_version.rules.change import UNCHECKED, Change, Problem
 from kubectl_capi_version.rules.rule import rule
 from kubectl_capi_version.schema.names import PIN_GATE
 from kubectl_capi_version.status.progress import is_upgrading
@@ -102,7 +102,30 @@ def group_can_be_read(change: Change) -> Iterator[Problem]:
                 else "cannot be seen"
             )
             yield Problem(
-                cluster.place_of(group), f"The {group.kind} of {group.name} {why}.", unchecked=True
+                cluster.place_of(group),
+                f"The {group.kind} of {group.name} {why}.",
+                severity=UNCHECKED,
             )
     if goal and not cluster.exists:
-        yield Problem(cluster.topology_place, f"{cluster.key} cannot be seen.", unchecked=True)
+        yield Problem(cluster.topology_place, f"{cluster.key} cannot be seen.", severity=UNCHECKED)
+
+
+@rule("pin-erased")
+def manifest_keeps_the_pins(change: Change) -> Iterator[Problem]:
+    """A manifest that lacks a live pin erases it, and the group then follows the cluster.
+
+    Where the pin is plainly being taken out, because the manifests before the edit had it or a
+    saved copy of the live object was edited, this only warns. A plain pin survives an apply, but
+    does not keep the manifest from moving its group.
+    """
+    for old, new in change.kept_workers if not change.goal else ():
+        moved = old.pinned_by(Mechanism.PLAIN) and old.spec != new.spec
+        if old.pin and (moved or (not new.pin and bool(old.entry) == bool(new.entry))):
+            reason = f" ({old.pin.reason})" if old.pin.reason else ""
+            deed = "moves it" if moved else "removes the pin"
+            yield Problem(
+                change.after.place_of(new),
+                f"{new.name} is pinned{reason}, and this {deed}.",
+                "Keep the pin in the manifest, or release it with `unpin` first.",
+                severity=None if change.unaware else Severity.WARNING,
+            )

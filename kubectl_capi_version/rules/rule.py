@@ -1,13 +1,18 @@
-"""How a function becomes a rule. Its docstring is its entry in the catalogue."""
+"""How a function becomes a rule.
+
+Its docstring is its entry in the catalogue, and the type of its argument says what it judges.
+"""
 
 import inspect
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 from kubectl_capi_version.model.finding import Severity
-from kubectl_capi_version.rules.change import Change, Problem
+from kubectl_capi_version.rules.change import Problem
 
-Check = Callable[[Change], Iterator[Problem]]
+Check = Callable[[Any], Iterator[Problem]]
 
 
 @dataclass(frozen=True)
@@ -15,7 +20,12 @@ class Rule:
     name: str
     severity: Severity
     admission: bool  # Cluster API itself refuses what it finds
+    final: bool  # --allow does not lift it
     check: Check
+
+    @cached_property
+    def subject(self) -> Any:
+        return self.check.__annotations__["change"]
 
     @property
     def paragraphs(self) -> list[str]:
@@ -24,6 +34,10 @@ class Rule:
 
 
 def rule(
-    name: str, severity: Severity = Severity.BLOCKER, *, admission: bool = False
+    name: str,
+    severity: Severity = Severity.BLOCKER,
+    *,
+    admission: bool = False,
+    final: bool = False,
 ) -> Callable[[Check], Rule]:
-    return lambda check: Rule(name, severity, admission, check)
+    return lambda check: Rule(name, severity, admission, final, check)

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator
 
-from kubectl_capi_version.model.group import Group
-from kubectl_capi_version.rules.change import Change, Problem
+from kubectl_capi_version.model.finding import Severity
+from kubectl_capi_version.model.group import Group, Role
+from kubectl_capi_version.model.objects import Place
+from kubectl_capi_version.rules.change import UNCHECKED, Change, Problem
 from kubectl_capi_version.rules.rule import rule
 from kubectl_capi_version.status.preflight import (
     CONTROL_PLANE_SKEW,
+    CONTROL_PLANE_STABLE,
     MAX_SKEW,
     refusing_check,
-    within_skew,
+    runs,
 )
 from kubectl_capi_version.status.running import running
 
@@ -21,19 +24,29 @@ def worker_is_not_ahead_of_the_control_plane(change: Change) -> Iterator[Problem
     Kubernetes does not support a kubelet that is newer than an API server. Admission compares
     a pin with the control plane's spec alone, and a plain cluster's worker with nothing.
     """
-    cluster = change.after
-    nodes = running(cluster.control_plane).nodes
-    lowest = min([*nodes, *filter(None, [cluster.control_plane.spec])], default=None)
-    for worker, version in change.moved_workers:
+    cluster, control_plane = change.after, change.after.control_plane
+    nodes, spec = running(control_plane).nodes, control_plane.spec
+    moved = {worker.identity: version for worker, version in change.moved_workers}
+    remedy = "Upgrade the control plane first, or wait until it has been."
+    for worker in cluster.workers:
         place = cluster.place_of(worker)
-        if lowest and version > lowest:
+        version = moved.get(worker.identity) or (None if worker.managed else worker.spec)
+        if not version or not spec:
+            continue
+        if version > spec:
+            message = f"{worker.name} on {version} is ahead of the control plane on {spec}."
+            yield Problem(place, message, remedy)
+        elif worker.identity in moved and nodes and version > min(nodes):
+            # When one apply raises both, a preflight check has the deployment wait its turn.
+            waits = change.versions and not worker.managed and worker.role is Role.DEPLOYMENT
             yield Problem(
                 place,
-                f"{worker.name} would go to {version} while the control plane is on {lowest}.",
-                "Upgrade the control plane first, or wait until it has been.",
+                f"{worker.name} would go to {version} while the control plane runs {min(nodes)}.",
+                remedy,
+                severity=Severity.WARNING if waits and runs(CONTROL_PLANE_STABLE, worker) else None,
             )
-        elif not nodes and cluster.control_plane.observed:
-            yield Problem(place, "What the control plane runs cannot be seen.", unchecked=True)
+        elif worker.identity in moved and not nodes and control_plane.observed:
+            yield Problem(place, "What the control plane runs cannot be seen.", severity=UNCHECKED)
 
 
 @rule("worker-downgrade")
@@ -62,12 +75,9 @@ def worker_is_within_skew(change: Change) -> Iterator[Problem]:
     checked = [pin.worker for pin in change.field_pins]
     for worker in cluster.workers:
         version = None if worker in checked else cluster.destination(worker)
-        if (
-            version
-            and cluster.version
-            and version < cluster.version
-            and not within_skew(version, cluster.version)
-        ):
+        if not (version and cluster.version) or version.major != cluster.version.major:
+            continue  # ROSA's control plane counts in OpenShift's versions
+        if version.minor < cluster.version.minor - MAX_SKEW:
             yield Problem(
                 cluster.place_of(worker),
                 f"{worker.name} on {version} is more than {MAX_SKEW} minors below "
@@ -127,3 +137,24 @@ def _way_out_for_stranded(
     if by_patch:
         return "To let it", change.pin_command(worker)
     return "To let it follow the cluster", ("unpin", change.after.address(worker))
+
+
+@rule("worker-removed")
+def workers_stay_in_the_topology(change: Change) -> Iterator[Problem]:
+    """Removing a worker from the topology deletes its machines, and so does renaming it.
+
+    A renamed worker is a new group. Cluster API does not wait for its machines before it deletes
+    the old ones, and gives no warning.
+    """
+    cluster = change.after
+    added = [each for each in cluster.workers if each.entry and not change.previous(each)]
+    for old in change.before.workers if change.before and cluster.class_key else ():
+        new = cluster.find(old)
+        if old.entry and not (new and new.entry):
+            twin = next((each.name for each in added if each.role is old.role), "")
+            renamed = f" If {twin} is its new name, that is a new group." if twin else ""
+            yield Problem(
+                Place(cluster.key, old.entry.place.path[:-1]),
+                f"{old.name} is no longer in the topology, so its machines are deleted.{renamed}",
+                "If that is meant, allow this rule.",
+            )

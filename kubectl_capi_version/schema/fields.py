@@ -4,6 +4,7 @@ A field of the wrong type reads as missing and is noted as a fault, so one malfo
 spoils only what is made from it.
 """
 
+import re
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
@@ -12,6 +13,8 @@ from kubectl_capi_version.model.objects import Fault, Inventory, Item, Key, Kind
 from kubectl_capi_version.model.version import Version
 
 T = TypeVar("T")
+
+UNRENDERED = re.compile(r"\$\{|\{\{")
 
 _TYPE_NAMES = {
     str: "text",
@@ -51,8 +54,19 @@ class Fields:
                 return None
         if type(value) is expected:
             return value
-        self.note(f"is not {_TYPE_NAMES[expected]}", *path)
+        if not (type(value) is str and self._is_unrendered(value, path)):
+            self.note(f"is not {_TYPE_NAMES[expected]}", *path)
         return None
+
+    def _is_unrendered(self, text: str, path: tuple[str, ...]) -> bool:
+        if found := UNRENDERED.search(text):
+            self.note("has a placeholder that is not filled in; render the manifest first", *path)
+        return bool(found)
+
+    def name(self, *path: str) -> str:
+        """Text that names something, so that it cannot hold a placeholder."""
+        self._is_unrendered(text := self.text(*path), path)
+        return text
 
     def text(self, *path: str) -> str:
         return self.get(str, *path) or ""
@@ -81,10 +95,20 @@ class Fields:
             else:
                 self.note("has an entry that is not a map", *path)
 
+    def each_once(self, *path: str, by: str = "name") -> Iterator["Fields"]:
+        """The entries of a list in which a name may stand only once."""
+        seen = set()
+        for entry in self.each(*path, by=by):
+            if entry.place in seen:
+                entry.note("is listed twice")
+            else:
+                seen.add(entry.place)
+                yield entry
+
     def version(self, *path: str, bare: bool = False) -> Version | None:
         """Read a version. Only where `bare` is set may it lack its patch number."""
         text = self.text(*path)
-        if not text:
+        if not text or self._is_unrendered(text, path):
             return None
         version = Version.read(text)
         if version and (bare or version.patch is not None):
@@ -92,12 +116,14 @@ class Fields:
         self.note(f"is {text[:64]!r}, which is not a version like v1.30.2", *path)
         return None
 
+    def target(self) -> Key:
+        """What this reference names."""
+        group = self.text("apiGroup") or self.text("apiVersion").rpartition("/")[0]
+        return Key(Kind(group, self.name("kind")), self.place.key.namespace, self.name("name"))
+
     def reference(self, *path: str) -> Key | None:
-        ref = self.under(*path)
-        if not (ref.text("kind") and ref.text("name")):
-            return None
-        group = ref.text("apiGroup") or ref.text("apiVersion").rpartition("/")[0]
-        return Key(Kind(group, ref.text("kind")), self.place.key.namespace, ref.text("name"))
+        key = self.under(*path).target()
+        return key if key.kind.name and key.name else None
 
     def owners(self) -> list[Key]:
         owners = (each.reference() for each in self.each("metadata", "ownerReferences"))

@@ -1,53 +1,78 @@
 """A group as its own object shows it, before its Cluster's topology is known."""
 
-from dataclasses import replace
+from collections.abc import Mapping
+from typing import Any
 
-from kubectl_capi_version.model.group import Group, Replicas, Role
+from kubectl_capi_version.model.group import Group, Part, Replicas, Role, Template
+from kubectl_capi_version.model.objects import Inventory
 from kubectl_capi_version.model.version import Version
 from kubectl_capi_version.schema.fields import Fields
 from kubectl_capi_version.schema.machines import Owned
-from kubectl_capi_version.schema.names import DEPLOYMENT, KUBEADM_TEMPLATE, PAUSED
+from kubectl_capi_version.schema.names import KUBEADM_CONTROL_PLANE, KUBEADM_TEMPLATE, PAUSED
+from kubectl_capi_version.schema.raw import is_stored
+from kubectl_capi_version.schema.templates import control_plane_templates, worker_templates
+from kubectl_capi_version.schema.topology import WORKER_KINDS
 
 CONTROL_PLANE = "control-plane"
 
 
-def read_control_plane(fields: Fields, owned: Owned) -> Group:
+def read_control_plane(fields: Fields, owned: Owned, inventory: Inventory) -> Group:
     """Read a control plane of any kind, by the fields of Cluster API's contract."""
     initialized = (
         fields.flag("status", "initialization", "controlPlaneInitialized")
         or fields.flag("status", "initialized")
         or fields.flag("status", "ready")
     )
-    group = _group(fields, owned, Role.CONTROL_PLANE, ("spec", "version"))
     nodeless = fields.flag("status", "externalManagedControlPlane")
-    return replace(group, name=CONTROL_PLANE, initialized=initialized, nodeless=nodeless)
-
-
-def read_worker(fields: Fields, owned: Owned) -> Group:
-    role = Role.DEPLOYMENT if fields.place.key.kind == DEPLOYMENT else Role.POOL
-    bootstrap = fields.reference("spec", "template", "spec", "bootstrap", "configRef")
-    initialized = bool(fields.get(list, "status", "nodeRefs"))
-    return replace(
-        _group(fields, owned, role, ("spec", "template", "spec", "version")),
-        bootstrap=bootstrap,
-        joins_by_kubeadm=bootstrap is not None and bootstrap.kind == KUBEADM_TEMPLATE,
+    return _group(
+        fields,
+        owned,
+        name=CONTROL_PLANE,
+        role=Role.CONTROL_PLANE,
+        version_path=("spec", "version"),
         initialized=initialized,
+        nodeless=nodeless,
+        templates=control_plane_templates(fields, inventory),
     )
 
 
-def _group(fields: Fields, owned: Owned, role: Role, version_path: tuple[str, ...]) -> Group:
+def read_worker(fields: Fields, owned: Owned, inventory: Inventory) -> Group:
+    role, _, name_label = WORKER_KINDS[fields.place.key.kind]
+    topology_name = fields.text("metadata", "labels", name_label)
+    templates = worker_templates(fields, inventory)
+    return _group(
+        fields,
+        owned,
+        name=topology_name or fields.place.key.name,
+        role=role,
+        version_path=("spec", "template", "spec", "version"),
+        managed=bool(topology_name),
+        initialized=bool(fields.get(list, "status", "nodeRefs")),
+        templates=templates,
+        joins_by_kubeadm=joins_by_kubeadm(templates),
+    )
+
+
+def joins_by_kubeadm(templates: Mapping[Part, Template]) -> bool:
+    return Part.BOOTSTRAP in templates and templates[Part.BOOTSTRAP].key.kind == KUBEADM_TEMPLATE
+
+
+def _group(
+    fields: Fields, owned: Owned, role: Role, version_path: tuple[str, ...], **own: Any
+) -> Group:
     annotations = fields.strings("metadata", "annotations")
     observed_generation = fields.number("status", "observedGeneration")
+    managed_service = role is Role.CONTROL_PLANE and fields.place.key.kind != KUBEADM_CONTROL_PLANE
     return Group(
-        name=fields.place.key.name,
+        **own,
         role=role,
         key=fields.place.key,
         exists=True,
-        observed=bool(fields.get(dict, "status") or fields.text("metadata", "uid")),
+        observed=is_stored(fields.raw),
         # The contract does not ask a control plane for an observedGeneration.
         fresh=fields.has_reached(observed_generation)
         or (role is Role.CONTROL_PLANE and observed_generation is None),
-        spec=fields.version(*version_path, bare=role is Role.CONTROL_PLANE),
+        spec=fields.version(*version_path, bare=managed_service),
         spec_place=fields.place.at(*version_path),
         annotations=annotations,
         replicas=_replicas(fields),

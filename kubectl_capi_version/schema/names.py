@@ -13,6 +13,7 @@ MACHINE_SET = Kind(CORE, "MachineSet")
 MACHINE = Kind(CORE, "Machine")
 KUBEADM_CONTROL_PLANE = Kind(f"controlplane.{CORE}", "KubeadmControlPlane")
 KUBEADM_TEMPLATE = Kind(f"bootstrap.{CORE}", "KubeadmConfigTemplate")
+JUDGED_KINDS = (CLUSTER, CLUSTER_CLASS, DEPLOYMENT, POOL)
 
 CLUSTER_LABEL = f"{CORE}/cluster-name"
 DEPLOYMENT_LABEL = f"{CORE}/deployment-name"
@@ -22,5 +23,7 @@ DEFER = f"topology.{CORE}/defer-upgrade"
 HOLD = f"topology.{CORE}/hold-upgrade-sequence"
 SKIP = f"machineset.{CORE}/skip-preflight-checks"
 UNSAFE = f"unsafe.topology.{CORE}/disable-update-version-check"
+UNSAFE_CLASS = f"unsafe.topology.{CORE}/disable-update-class-name-check"
+PENDING_HOOKS = f"runtime.{CORE}/pending-hooks"
 
 PIN_GATE = "ClusterTopologyWorkerVersionPinning"

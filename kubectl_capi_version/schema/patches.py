@@ -4,7 +4,7 @@ import copy
 from collections.abc import Mapping
 from typing import Any
 
-from kubectl_capi_version.model.objects import Item, Path, Raw
+from kubectl_capi_version.model.objects import Item, Path, Raw, Step
 from kubectl_capi_version.model.plan import Edit, Patch
 from kubectl_capi_version.schema.raw import is_v1beta1, key_of
 
@@ -33,7 +33,7 @@ def value_at(value: Any, path: Path) -> Any:
     return value
 
 
-def _key(container: Any, step: str | Item) -> str | int | None:
+def _key(container: Any, step: Step) -> str | int | None:
     if not isinstance(step, Item):
         return step if isinstance(container, dict) and step in container else None
     entries = container if isinstance(container, list) else ()
@@ -52,7 +52,7 @@ class _Editor:
         if isinstance(last, Item):
             self._append(tuple(parents), parent, value)
         elif isinstance(parent, dict):
-            self._record("add", f"{self._pointer(tuple(parents))}/{_escape(last)}", value)
+            self._record("add", f"{self._pointer(tuple(parents))}/{_escape(str(last))}", value)
             parent[last] = copy.deepcopy(value)
         else:
             named = {parents[-1].by: parents[-1].name} if isinstance(parents[-1], Item) else {}

@@ -40,6 +40,11 @@ def is_v1beta1(raw: Raw) -> bool:
     return str(raw.get("apiVersion")).endswith("/v1beta1")
 
 
+def is_stored(raw: Raw) -> bool:
+    """Whether an object came from a server, and not from a manifest."""
+    return bool(raw.get("status") or raw["metadata"].get("uid"))
+
+
 def trim(raw: Raw) -> Raw:
     """Drop what nothing reads. `raw` is used up."""
     raw["metadata"].pop("managedFields", None)

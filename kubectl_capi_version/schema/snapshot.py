@@ -9,9 +9,15 @@ from kubectl_capi_version.model.cluster_class import ClusterClass
 from kubectl_capi_version.model.group import Group, Role
 from kubectl_capi_version.model.objects import Inventory, Key, PinField
 from kubectl_capi_version.model.selection import Selection
+from kubectl_capi_version.model.version import Version
 from kubectl_capi_version.schema.cluster_class import read_class
 from kubectl_capi_version.schema.fields import Fields
-from kubectl_capi_version.schema.groups import CONTROL_PLANE, read_control_plane, read_worker
+from kubectl_capi_version.schema.groups import (
+    CONTROL_PLANE,
+    joins_by_kubeadm,
+    read_control_plane,
+    read_worker,
+)
 from kubectl_capi_version.schema.machines import Owned, read_owned
 from kubectl_capi_version.schema.names import (
     API_VERSIONS,
@@ -20,21 +26,23 @@ from kubectl_capi_version.schema.names import (
     CLUSTER_LABEL,
     PAUSED,
 )
-from kubectl_capi_version.schema.raw import is_v1beta1
+from kubectl_capi_version.schema.raw import is_stored, is_v1beta1
 from kubectl_capi_version.schema.skips import skipped_checks
-from kubectl_capi_version.schema.topology import WORKER_KINDS, join_workers, read_entry
+from kubectl_capi_version.schema.topology import (
+    WORKER_KINDS,
+    join_workers,
+    read_entry,
+    read_variables,
+)
 
 
 def read_snapshot(inventory: Inventory, selection: Selection) -> Snapshot:
     owned = read_owned(inventory)
     workers = _workers_by_cluster(inventory, owned)
     keys = {key for key in inventory.objects if key.kind == CLUSTER}
-    if CLUSTER not in inventory.seen:
-        keys |= workers.keys()
+    keys |= {key for key in workers if not inventory.lacks(key)}
     classes = {
-        key: read_class(Fields.of(inventory, key))
-        for key in inventory.objects
-        if key.kind == CLUSTER_CLASS
+        key: read_class(inventory, key) for key in inventory.objects if key.kind == CLUSTER_CLASS
     }
     named = (key for key in sorted(keys) if selection.name in (None, key.name))
     clusters = (_cluster(key, workers[key], owned, classes, inventory) for key in named)
@@ -54,13 +62,12 @@ def _workers_by_cluster(
     for key in inventory.objects:
         if key.kind in WORKER_KINDS:
             fields = Fields.of(inventory, key)
-            labels = fields.strings("metadata", "labels")
-            name = fields.text("spec", "clusterName") or labels.get(CLUSTER_LABEL, "")
-            topology_name = labels.get(WORKER_KINDS[key.kind].name_label)
-            worker = read_worker(fields, owned[key])
-            if topology_name:
-                worker = replace(worker, name=topology_name, managed=True)
-            workers[Key(CLUSTER, key.namespace, name)].append(worker)
+            name = fields.name("spec", "clusterName") or fields.text(
+                "metadata", "labels", CLUSTER_LABEL
+            )
+            workers[Key(CLUSTER, key.namespace, name)].append(
+                read_worker(fields, owned[key], inventory)
+            )
     return workers
 
 
@@ -80,24 +87,29 @@ def _cluster(
     control_plane = _control_plane(fields, owned, inventory)
     version = topology.version("version") if topology.raw else control_plane.spec
     annotations = fields.strings("metadata", "annotations")
-    reconciled = fields.conditions().get("TopologyReconciled")
+    if topology.raw and not topology.raw.get("version"):
+        topology.note("is missing", "version")
+    conditions = fields.conditions()
+    probe = conditions.get("RemoteConnectionProbe")
+    reconciled = conditions.get("TopologyReconciled")
     upgrade_plan = next(fields.each("status", "workers", "upgradePlan", by="version"), None)
     return Cluster(
         key=key,
         exists=bool(fields.raw),
+        observed=bool(fields.raw) and is_stored(fields.raw),
+        v1beta1=is_v1beta1(fields.raw),
+        reachable=not probe or probe.true,
         labels=fields.strings("metadata", "labels"),
         annotations=annotations,
         version=version,
         class_key=class_key,
         cluster_class=cluster_class,
-        class_absent=not cluster_class and CLUSTER_CLASS in inventory.seen,
-        variables={each.text("name"): each.raw.get("value") for each in topology.each("variables")},
+        class_absent=class_key is not None and inventory.lacks(class_key),
+        variables=read_variables(topology, "variables"),
         pin_field=PinField.MISSING if is_v1beta1(fields.raw) else inventory.pin_field,
         control_plane=control_plane,
         workers=tuple(
-            replace(
-                worker, skipped_checks=skipped_checks(worker, version, cluster_class, inventory)
-            )
+            _with_class(worker, version, cluster_class, inventory)
             for worker in join_workers(topology, found, inventory)
         ),
         complete=bool(topology.raw) or not WORKER_KINDS.keys() & inventory.gaps.keys(),
@@ -113,7 +125,7 @@ def _cluster(
 def _class_key(topology: Fields) -> Key | None:
     if not topology.raw:
         return None
-    name = topology.text("classRef", "name") or topology.text("class")
+    name = topology.name("classRef", "name") or topology.name("class")
     namespace = topology.text("classRef", "namespace") or topology.text("classNamespace")
     return Key(CLUSTER_CLASS, namespace or topology.place.key.namespace, name)
 
@@ -122,10 +134,10 @@ def _control_plane(cluster: Fields, owned: Mapping[Key, Owned], inventory: Inven
     key = cluster.reference("spec", "controlPlaneRef")
     topology = cluster.under("spec", "topology")
     if key and key in inventory.objects:
-        group = read_control_plane(Fields.of(inventory, key), owned[key])
+        group = read_control_plane(Fields.of(inventory, key), owned[key], inventory)
     elif key:
         machines = tuple(owned[key].machines)
-        absent = key.kind in inventory.seen
+        absent = inventory.lacks(key)
         group = Group(CONTROL_PLANE, Role.CONTROL_PLANE, key, absent=absent, machines=machines)
     else:
         awaited = bool(topology.raw and cluster.text("metadata", "uid"))
@@ -133,3 +145,15 @@ def _control_plane(cluster: Fields, owned: Mapping[Key, Owned], inventory: Inven
     if not topology.raw:
         return group
     return replace(group, managed=True, entry=read_entry(topology.under("controlPlane")))
+
+
+def _with_class(
+    worker: Group, version: Version | None, cluster_class: ClusterClass | None, inventory: Inventory
+) -> Group:
+    """Add what a worker takes from its class."""
+    if cluster_class and not worker.exists:
+        worker = replace(
+            worker, joins_by_kubeadm=joins_by_kubeadm(cluster_class.templates_of(worker))
+        )
+    skipped = skipped_checks(worker, version, cluster_class, inventory)
+    return replace(worker, skipped_checks=skipped) if skipped else worker

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from kubectl_capi_version.model.group import Entry, Group, Mechanism, Pin, Role
-from kubectl_capi_version.model.objects import Inventory, Kind, Place, Raw
+from kubectl_capi_version.model.group import Entry, Group, Mechanism, Pin, Role, Variable
+from kubectl_capi_version.model.objects import Inventory, Kind, Path, Place, Raw
 from kubectl_capi_version.schema.fields import Fields
 from kubectl_capi_version.schema.mark import Mark
 from kubectl_capi_version.schema.names import CORE, DEFER, DEPLOYMENT, HOLD, POOL
-from kubectl_capi_version.schema.raw import is_v1beta1, key_of
+from kubectl_capi_version.schema.raw import key_of
 
 
 class WorkerKind(NamedTuple):
@@ -30,12 +30,22 @@ def read_entry(fields: Fields) -> Entry:
     annotations = fields.strings("metadata", "annotations")
     return Entry(
         place=fields.place,
-        worker_class=fields.text("class"),
+        worker_class=fields.name("class"),
         replicas=fields.number("replicas"),
         version=fields.version("version"),
         annotations=annotations,
         holds=tuple(name for name in (DEFER, HOLD) if name in annotations),
+        overrides=read_variables(fields, "variables", "overrides"),
     )
+
+
+def read_variables(fields: Fields, *path: str) -> dict[str, Variable]:
+    return {
+        each.name("name"): Variable(
+            each.place.at("value"), each.name("name"), each.raw.get("value")
+        )
+        for each in fields.each_once(*path)
+    }
 
 
 def join_workers(topology: Fields, found: list[Group], inventory: Inventory) -> Iterator[Group]:
@@ -44,11 +54,14 @@ def join_workers(topology: Fields, found: list[Group], inventory: Inventory) -> 
         own = sorted((each for each in found if each.role is role), key=lambda each: each.name)
         managed = {each.name: each for each in own if each.managed}
         holder = ""
-        for listed in topology.each("workers", list_name):
+        for listed in topology.each_once("workers", list_name):
             fields = Fields(listed.raw, listed.place)  # its faults spoil this worker alone
-            name, entry = fields.text("name"), read_entry(fields)
+            name, entry = fields.name("name"), read_entry(fields)
             group = managed.get(name) or Group(
-                name, role, managed=True, absent=kind in inventory.seen
+                name,
+                role,
+                managed=True,
+                absent=inventory.covers(kind, topology.place.key.namespace),
             )
             own = [each for each in own if each is not group]
             pin = _topology_pin(entry, group, has_field=bool(fields.raw.get("version")))
@@ -68,7 +81,12 @@ def _topology_pin(entry: Entry, group: Group, has_field: bool) -> Pin | None:
     return Pin(Mechanism.ANNOTATION, group.spec, reason) if entry.holds else None
 
 
-def shows_pin_field(cluster: Raw) -> bool:
+def field_pins(cluster: Raw) -> dict[Path, Any]:
+    """The pin fields of a Cluster, whatever they hold."""
     workers = Fields(cluster, Place(key_of(cluster))).under("spec", "topology", "workers")
     entries = (each for kind in WORKER_KINDS.values() for each in workers.each(kind.list_name))
-    return not is_v1beta1(cluster) and any("version" in entry.raw for entry in entries)
+    return {
+        each.place.at("version").path: each.raw["version"]
+        for each in entries
+        if each.raw.get("version")
+    }

@@ -10,11 +10,12 @@ from kubectl_capi_version.model.errors import Failure
 _CONTENT = re.compile(r"\S")
 
 
-def parse(data: bytes, name: str) -> list[Any]:
+def parse(data: bytes, name: str) -> tuple[list[Any], bool]:
+    """Give the documents, and whether they are YAML."""
     try:
-        return list(_json_documents(data))  # many times faster than as YAML
+        return list(_json_documents(data)), False  # many times faster than as YAML
     except ValueError:
-        return _yaml_documents(data, name)
+        return _yaml_documents(data, name), True
     except RecursionError:
         raise Failure(f"{name} is nested too deeply") from None
 
@@ -37,7 +38,10 @@ def _yaml_documents(data: bytes, name: str) -> list[Any]:
         return list(yaml.load_all(data, Loader))
     except yaml.MarkedYAMLError as error:
         line = f":{error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise Failure(f"{name}{line}: cannot be read as YAML or JSON: {error.problem}") from None
+        hint = "; if it is a template, render it first" if b"{{" in data else ""
+        raise Failure(
+            f"{name}{line}: cannot be read as YAML or JSON: {error.problem}{hint}"
+        ) from None
     except yaml.reader.ReaderError as error:
         raise Failure(f"{name} is not UTF-8 or UTF-16 text: {error.reason}") from None
     except (ValueError, LookupError):

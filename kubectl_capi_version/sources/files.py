@@ -3,20 +3,26 @@
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from kubectl_capi_version.model.cluster import Snapshot
 from kubectl_capi_version.model.errors import Failure
-from kubectl_capi_version.model.objects import Inventory, Key, PinField, Raw
+from kubectl_capi_version.model.objects import Inventory, Key, Kind, Origin, PinField, Place, Raw
+from kubectl_capi_version.model.objects import Path as FieldPath
 from kubectl_capi_version.model.selection import Selection
+from kubectl_capi_version.schema.fields import UNRENDERED
 from kubectl_capi_version.schema.names import CLUSTER, CORE
-from kubectl_capi_version.schema.raw import key_of, kind_of, trim
+from kubectl_capi_version.schema.raw import is_v1beta1, key_of, kind_of, trim
 from kubectl_capi_version.schema.snapshot import read_snapshot
-from kubectl_capi_version.schema.topology import shows_pin_field
+from kubectl_capi_version.schema.topology import field_pins
 from kubectl_capi_version.sources.documents import parse
 from kubectl_capi_version.sources.source import Depth, Source
+
+if TYPE_CHECKING:
+    from kubectl_capi_version.sources.lines import Lines
 
 MAX_MEBIBYTES = 512
 _SUFFIXES = (".yaml", ".yml", ".json")
@@ -28,6 +34,7 @@ class Files(Source):
     ) -> None:
         self._paths = paths
         self._warn = warn
+        self._origins: dict[Key, tuple[_File, FieldPath]] = {}
         self._default_namespace = default_namespace
 
     @property
@@ -43,26 +50,60 @@ class Files(Source):
     @cached_property
     def inventory(self) -> Inventory:
         objects: dict[Key, Raw] = {}
-        origins: dict[Key, str] = {}
         for name, data in _contents(self._paths):
-            for raw in _objects(parse(data, name)):
-                if not _is_named(raw):
-                    if kind_of(raw).group.endswith(CORE):
-                        self._warn(f"{name}: skipped a {raw['kind']} that has no usable name")
-                    continue
-                raw["metadata"]["namespace"] = (
-                    raw["metadata"].get("namespace") or self._default_namespace
-                )
-                key, raw = key_of(raw), trim(raw)
-                if objects.setdefault(key, raw) != raw and key.kind.group.endswith(CORE):
-                    raise Failure(f"{key} is in {origins[key]} and, differently, again in {name}")
-                origins[key] = name
-        kinds = {key.kind for key in objects}
-        if not any(kind.group.endswith(CORE) for kind in kinds):
+            documents, is_yaml = parse(data, name)
+            file = _File(name, data if is_yaml else None)
+            for path, raw in _objects(documents):
+                if self._accepts(raw, name):
+                    key, trimmed = key_of(raw), trim(raw)
+                    first, _ = self._origins.setdefault(key, (file, path))
+                    if objects.setdefault(key, trimmed) != trimmed and _is_capi(key.kind):
+                        raise Failure(f"{key} is in {first.name} and, differently, in {name}")
+        if not any(_is_capi(key.kind) for key in objects):
             raise Failure(f"no Cluster API objects in {', '.join(self._paths)}")
-        shown = any(shows_pin_field(raw) for key, raw in objects.items() if key.kind == CLUSTER)
-        pin_field = PinField.PRESENT if shown else PinField.UNKNOWN
-        return Inventory(objects, frozenset(kinds), pin_field=pin_field)
+        clusters = (raw for key, raw in objects.items() if key.kind == CLUSTER)
+        shown = any(field_pins(raw) and not is_v1beta1(raw) for raw in clusters)
+        return Inventory(
+            objects,
+            seen=frozenset(key._replace(name="") for key in objects),
+            pin_field=PinField.PRESENT if shown else PinField.UNKNOWN,
+        )
+
+    def locate(self, place: Place) -> Origin | None:
+        if place.key not in self._origins:
+            return None
+        file, path = self._origins[place.key]
+        return Origin(file.name, file.lines.of((*path, *place.path)) if file.lines else None)
+
+    def _accepts(self, raw: Raw, name: str) -> bool:
+        """Give an object its namespace, or pass it over if it has no name to go by."""
+        if not _is_named(raw):
+            if _is_capi(kind_of(raw)):
+                self._warn(f"{name}: skipped a {raw['kind']} that has no usable name")
+            return False
+        metadata = raw["metadata"]
+        metadata["namespace"] = metadata.get("namespace") or self._default_namespace
+        if _is_capi(kind_of(raw)) and UNRENDERED.search(metadata["name"] + metadata["namespace"]):
+            raise Failure(f"{name}: a {raw['kind']}'s name has a placeholder; render it first")
+        return True
+
+
+@dataclass
+class _File:
+    name: str
+    yaml: bytes | None  # JSON gives no lines, since only the slow YAML parser could find them
+
+    @cached_property
+    def lines(self) -> "Lines | None":
+        if not self.yaml:
+            return None
+        from kubectl_capi_version.sources.lines import Lines
+
+        return Lines(self.yaml)
+
+
+def _is_capi(kind: Kind) -> bool:
+    return kind.group.endswith(CORE)
 
 
 def _contents(paths: Sequence[str]) -> Iterator[tuple[str, bytes]]:
@@ -97,17 +138,15 @@ def _bounded(stream: BinaryIO, name: str) -> bytes:
     return data
 
 
-def _objects(documents: list[Any]) -> Iterator[Raw]:
+def _objects(value: Any, path: FieldPath = ()) -> Iterator[tuple[FieldPath, Raw]]:
     """The objects that may be Cluster API's or a provider's, taken out of any lists."""
-    for document in documents:
-        if isinstance(document, list):
-            yield from _objects(document)
-        elif not isinstance(document, dict):
-            continue
-        elif isinstance(document.get("items"), list):
-            yield from _objects(document["items"])
-        elif _is_custom(document):
-            yield document
+    if isinstance(value, list):
+        for index, each in enumerate(value):
+            yield from _objects(each, (*path, index))
+    elif isinstance(value, dict) and isinstance(value.get("items"), list):
+        yield from _objects(value["items"], (*path, "items"))
+    elif isinstance(value, dict) and _is_custom(value):
+        yield path, value
 
 
 def _is_custom(raw: Raw) -> bool:

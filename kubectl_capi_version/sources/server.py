@@ -1,6 +1,6 @@
 """A management cluster's objects by kind: finding the API version, and paging."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from http import HTTPStatus
@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from kubectl_capi_version.model.errors import Failure
-from kubectl_capi_version.model.objects import Key, Kind, Raw
+from kubectl_capi_version.model.objects import Key, Kind, PinField, Raw
 from kubectl_capi_version.schema import names
+from kubectl_capi_version.schema.patches import value_at
 from kubectl_capi_version.schema.raw import key_of, trim
 from kubectl_capi_version.sources.proxy import Proxy
 from kubectl_capi_version.sources.refusal import Refusal
@@ -39,7 +40,7 @@ class Server:
         self.proxy = proxy
         self._timeout = timeout
         self._warn = warn
-        self._served: dict[Kind, str] = {}
+        self._served: dict[Kind, str] = {}  # the API version to try first
 
     @cached_property
     def client(self) -> "Client":
@@ -47,6 +48,24 @@ class Server:
         from kubectl_capi_version.sources.client import Client
 
         return Client(self.proxy.socket, self._timeout, CONCURRENCY, self._warn)
+
+    def prefer(self, kind: Kind, version: str) -> None:
+        """Read a kind in this API version, if the server has it."""
+        self._served[kind] = version
+
+    def pin_field(self) -> PinField:
+        """Whether Clusters have the pin field, by the schema that every user may read."""
+        try:
+            spec = self.client.request("GET", f"/openapi/v3/apis/{names.CORE}/v1beta2")
+        except Refusal as refusal:
+            return PinField.MISSING if refusal.code == HTTPStatus.NOT_FOUND else PinField.UNKNOWN
+        schema = value_at(spec, ("components", "schemas", "io.x-k8s.cluster.v1beta2.Cluster"))
+        for name in "spec", "topology", "workers", "machineDeployments":
+            schema = value_at(schema, ("properties", name))
+        fields = value_at(schema, ("items", "properties"))
+        if not fields:
+            return PinField.UNKNOWN
+        return PinField.PRESENT if "version" in fields else PinField.MISSING
 
     def list(self, query: Query) -> dict[Key, Raw]:
         for version in self._versions(query.kind):
@@ -60,22 +79,23 @@ class Server:
                 return found
         raise NotServed(f"the server has no {query.kind.resource}")
 
-    def _versions(self, kind: Kind) -> Sequence[str]:
+    def _versions(self, kind: Kind) -> Iterator[str]:
         """The API versions to try. Cluster API's own kinds need no discovery."""
         if kind in self._served:
-            return [self._served[kind]]
+            yield self._served[kind]
         if kind.group == names.CORE or kind in (
             names.KUBEADM_CONTROL_PLANE,
             names.KUBEADM_TEMPLATE,
         ):
-            return names.API_VERSIONS
+            yield from names.API_VERSIONS
+            return
         try:
             group = self.client.request("GET", _path(kind.group))
         except Refusal as refusal:
             if refusal.code != HTTPStatus.NOT_FOUND:
                 raise
-            return []
-        return [each["version"] for each in group.get("versions", ())]
+        else:
+            yield from (each["version"] for each in group.get("versions", ()))
 
     def _list(self, query: Query, version: str, attempts: int = _LIST_ATTEMPTS) -> dict[Key, Raw]:
         try:

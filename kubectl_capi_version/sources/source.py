@@ -16,6 +16,7 @@ class Depth(Enum):
     NAMES = auto()  # clusters and their groups
     STATUS = auto()  # and what they run
     PLAN = auto()  # and what the rules need
+    TEMPLATES = auto()  # and what the rules need when a version moves
 
 
 class Source(ABC):

@@ -7,6 +7,7 @@ from kubectl_capi_version.model.version import Version
 KUBERNETES_SKEW = "KubernetesVersionSkew"
 KUBEADM_SKEW = "KubeadmVersionSkew"
 CONTROL_PLANE_SKEW = "ControlPlaneVersionSkew"
+CONTROL_PLANE_STABLE = "ControlPlaneIsStable"
 
 MAX_SKEW = 3
 

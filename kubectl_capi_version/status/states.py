@@ -6,7 +6,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from kubectl_capi_version.model.cluster import Cluster
-from kubectl_capi_version.model.group import Group, Mechanism, Role
+from kubectl_capi_version.model.group import Group, Role
 from kubectl_capi_version.model.version import Version
 from kubectl_capi_version.status import progress
 from kubectl_capi_version.status.preflight import refusing_check
@@ -109,7 +109,7 @@ def _blocked(cluster: Cluster, group: Group) -> Iterator[Verdict]:
         yield Verdict(State.BLOCKED, "cluster is paused" if cluster.paused else "paused")
     if cluster.reconciled and cluster.failing and group.managed:
         yield Verdict(State.BLOCKED, "reconciling fails", cluster.reconciled.since)
-    if _is_deferred(cluster, group) and (group.wanted or 0) > (group.replicas.wanted or 0):
+    if cluster.defers(group) and (group.wanted or 0) > (group.replicas.wanted or 0):
         yield Verdict(State.BLOCKED, "not scaled while its upgrade is deferred")
     check = refusing_check(cluster, group)
     if check and (replacing or short) and group.preflight_failed is not False:
@@ -125,18 +125,12 @@ def _blocked(cluster: Cluster, group: Group) -> Iterator[Verdict]:
         yield Verdict(State.BLOCKED, "ahead of the control plane")
 
 
-def _is_deferred(cluster: Cluster, group: Group) -> bool:
-    """Whether the topology controller leaves the group alone, other edits included."""
-    annotated = group.pinned_by(Mechanism.ANNOTATION) if group.pin else bool(group.held_by)
-    return annotated and group.exists and group.spec != cluster.version
-
-
 def _stalled_by(cluster: Cluster, group: Group) -> str | None:
     """A chained upgrade goes no further until every worker has taken the workers' step."""
     step = cluster.next_worker_version
     if step and step != cluster.version and step == cluster.control_plane.spec == group.spec:
         for worker in cluster.workers:
-            if _is_deferred(cluster, worker) and worker.spec != step:
+            if cluster.defers(worker) and worker.spec != step:
                 return worker.name
     return None
 

@@ -13,6 +13,7 @@ from tests.support.fleet import (
     SKIP,
     annotations_of,
     cluster,
+    edited,
     entry_of,
     find,
     md,
@@ -84,11 +85,7 @@ def skipping_in_class(api):
     return objects
 
 
-SKIPPING_TEMPLATE = {
-    "apiVersion": "bootstrap.cluster.x-k8s.io/v1beta2",
-    "kind": "KubeadmConfigTemplate",
-    "metadata": {"name": "worker", "annotations": {SKIP: "KubeadmVersionSkew"}},
-}
+SKIPPING = {"metadata": {"annotations": {SKIP: "KubeadmVersionSkew"}}}
 
 
 @pytest.mark.parametrize(
@@ -97,7 +94,7 @@ SKIPPING_TEMPLATE = {
         cluster(md(entry_annotations={SKIP: "KubeadmVersionSkew"})),
         skipping_in_class("v1beta2"),
         skipping_in_class("v1beta1"),
-        [*cluster(), SKIPPING_TEMPLATE],
+        edited(cluster(), "KubeadmConfigTemplate", SKIPPING),
     ],
     ids=["topology", "class", "v1beta1 class", "bootstrap template"],
 )

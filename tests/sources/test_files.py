@@ -1,5 +1,4 @@
 import codecs
-import copy
 import json
 import random
 import subprocess
@@ -8,6 +7,7 @@ import pytest
 import yaml
 
 from tests.support.fleet import NEW, OLD, cluster, md, mp
+from tests.support.mangle import mangled
 from tests.support.plugin import PLUGIN, in_process
 
 OBJECTS = cluster(md(nodes=[OLD, NEW]), version=NEW)
@@ -101,23 +101,6 @@ def test_a_file_past_the_size_limit_is_refused(tmp_path):
     with (tmp_path / "huge").open("wb") as huge:
         huge.truncate(2**30)
     in_process("status", "-f", tmp_path / "huge").failed(1, "512 MiB")
-
-
-def places(value):
-    """Every (container, key) in a JSON value."""
-    for key in list(value) if isinstance(value, dict) else range(len(value)):
-        yield value, key
-        if isinstance(value[key], dict | list):
-            yield from places(value[key])
-
-
-def mangled(objects, chance):
-    objects = copy.deepcopy(objects)
-    for container, key in chance.sample(list(places(objects)), 3):
-        container[key] = chance.choice(
-            [None, 1.5, -1, True, "", "x", "v1.31", [], [1], {}, {"a": 1}]
-        )
-    return objects
 
 
 @pytest.mark.parametrize("api", ["v1beta2", "v1beta1"])

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.support.crds import serving
-from tests.support.fleet import CORE, NEW, OLD, SKIP, Node, cluster, cp, md, mp, without
+from tests.support.fleet import NEW, OLD, SKIP, Node, cluster, cp, find, md, mp, without
 from tests.support.relay import Reply, refusal
 
 UPGRADING = md(nodes=[OLD, OLD, Node(NEW, None)]), mp(spec=OLD)
@@ -69,15 +69,10 @@ def test_only_the_machines_of_unsettled_clusters_are_read(plugin, create, relay)
     assert "calm" not in asked
 
 
-def test_a_skip_on_the_bootstrap_template_is_read_when_it_matters(plugin, create):
-    template = {
-        "apiVersion": f"bootstrap.{CORE}/v1beta2",
-        "kind": "KubeadmConfigTemplate",
-        "metadata": {"name": "worker", "annotations": {SKIP: "KubeadmVersionSkew"}},
-    }
-    create(cluster(md(pin=OLD), version=NEW))
+def test_a_skip_on_the_bootstrap_template_is_read_when_it_matters(api, plugin, create):
+    template = find(create(cluster(md(pin=OLD), version=NEW)), "KubeadmConfigTemplate")
     assert plugin("status").rows[1]["NOTE"] == "cannot add machines"
-    create([template])
+    api.patch(template, {"metadata": {"annotations": {SKIP: "KubeadmVersionSkew"}}})
     assert plugin("status").rows[1]["NOTE"] == ""
 
 

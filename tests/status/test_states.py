@@ -219,7 +219,8 @@ def test_without_machines_an_unsettled_group_is_only_reported(offline):
 def test_a_manifest_runs_nothing(offline):
     objects = without(cluster(plain=True), "Machine", "MachineSet")
     for each in objects:
-        del each["status"], each["metadata"]["uid"]
+        each.pop("status", None)
+        del each["metadata"]["uid"]
     groups = offline(objects, "status", "-o", "json").groups.values()
     assert [(group["state"], group["running"]) for group in groups] == [("Unknown", {})] * 2
 

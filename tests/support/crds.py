@@ -8,8 +8,13 @@ ANY = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
 KINDS = {
     CORE: ["Cluster", "ClusterClass", "MachineDeployment", "MachinePool", "MachineSet", "Machine"],
     CONTROL: ["KubeadmControlPlane", "KubeadmControlPlaneTemplate", "HostedControlPlane"],
-    BOOTSTRAP: ["KubeadmConfigTemplate"],
-    INFRA: ["ToyMachineTemplate", "ToyClusterTemplate", "ToyMachinePoolTemplate"],
+    BOOTSTRAP: ["KubeadmConfigTemplate", "KubeadmConfig"],
+    INFRA: [
+        "ToyMachineTemplate",
+        "ToyClusterTemplate",
+        "ToyMachinePoolTemplate",
+        "AWSMachineTemplate",
+    ],
 }
 
 

@@ -1,5 +1,6 @@
 """Builders of Cluster API objects, shaped as its controllers leave them."""
 
+import copy
 from dataclasses import dataclass, field
 
 CORE = "cluster.x-k8s.io"
@@ -76,6 +77,37 @@ def annotations_of(item):
     return item.get("metadata", {}).get("annotations", {})
 
 
+def edited(objects, kind, change, name=None):
+    """A copy of the objects, with a change merged into one."""
+    objects = copy.deepcopy(objects)
+    merge(find(objects, kind, name), change)
+    return objects
+
+
+def manifests(objects):
+    """The objects as Git would hold them: without all that controllers make or add."""
+    kept = []
+    for item in copy.deepcopy(without(objects, "Machine", "MachineSet")):
+        about = item["metadata"]
+        if not about["name"].endswith("-x7k2p"):
+            item["metadata"] = {
+                k: about[k] for k in ("name", "namespace", "annotations") if k in about
+            }
+            item.pop("status", None)
+            if "topology" in item["spec"]:
+                item["spec"].pop("controlPlaneRef", None)
+            kept.append(item)
+    return kept
+
+
+def topology(**settings):
+    return {"spec": {"topology": settings}}
+
+
+def content(**settings):
+    return {"spec": {"template": {"spec": settings}}}
+
+
 def without(objects, *kinds):
     return [each for each in objects if each["kind"] not in kinds]
 
@@ -117,7 +149,22 @@ class _Builder:
         objects = [self.cluster(control_plane, workers)]
         for group in control_plane, *workers:
             objects += self.group(group)
-        return objects if self.plain else [*objects, self.cluster_class()]
+        return [*objects, *self.templates(), *([] if self.plain else [self.cluster_class()])]
+
+    def templates(self):
+        kinds = [
+            (INFRA, "ToyMachineTemplate", "worker"),
+            (INFRA, "ToyMachineTemplate", "control-plane"),
+            (INFRA, "ToyMachinePoolTemplate", "worker"),
+            (INFRA, "ToyClusterTemplate", "infra"),
+            (CONTROL, "KubeadmControlPlaneTemplate", "control-plane"),
+            (BOOTSTRAP, "KubeadmConfigTemplate", "worker"),
+            (BOOTSTRAP, "KubeadmConfig", "worker"),
+        ]
+        for group, kind, name in kinds:
+            made = self.object(group, kind, name, {"template": {"spec": {"size": "small"}}})
+            del made["metadata"]["labels"], made["status"]
+            yield made
 
     def object(self, group, kind, name, spec, status=None, owner=None, labels=None):
         metadata = {"name": name, "namespace": self.namespace, "generation": 1}

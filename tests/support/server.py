@@ -152,11 +152,17 @@ class ApiServer:
         for item in objects:
             item["metadata"]["namespace"] = namespace
         with ThreadPoolExecutor(8) as pool:
-            list(pool.map(self._create, map(copy.deepcopy, objects)))
+            distinct = {path_of(item): copy.deepcopy(item) for item in objects}
+            list(pool.map(self._create, distinct.values()))
 
     def _create(self, item):
         for name in "resourceVersion", "uid", "managedFields", "finalizers":
             item["metadata"].pop(name, None)
+        if (
+            item["kind"].endswith(("Template", "Config"))
+            and self.send("GET", path_of(item)).status == 200
+        ):
+            return  # clusters share them
         made = self.call("POST", path_of(item, named=False), item)
         if "status" in item:
             self.call("PUT", f"{path_of(item)}/status", made | {"status": item["status"]})

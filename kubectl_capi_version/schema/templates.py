@@ -1,0 +1,53 @@
+"""What machines are made from."""
+
+from kubectl_capi_version.model.group import Part, Template
+from kubectl_capi_version.model.objects import Inventory
+from kubectl_capi_version.schema.fields import Fields
+
+# Control planes keep this reference in different places, whatever their API version.
+_MACHINE_TEMPLATE_PATHS = (
+    ("machineTemplate", "spec", "infrastructureRef"),
+    ("machineTemplate", "infrastructureRef"),
+    ("infrastructureTemplate",),
+    ("infrastructureRef",),
+)
+_BOOTSTRAP_SECTIONS = (
+    "kubeadmConfigSpec",
+    "k0sConfigSpec",
+    "kthreesConfigSpec",
+    "controlPlaneConfig",
+)
+
+
+def read_template(ref: Fields, inventory: Inventory) -> Template:
+    key = ref.target()
+    target = Fields.of(inventory, key)
+    content = target.under("spec")
+    return Template(
+        reference=ref.place,
+        key=key,
+        api_version=ref.text("apiVersion"),
+        place=content.place,
+        content=content.raw if target.raw else None,
+        absent=inventory.lacks(key),
+    )
+
+
+def worker_templates(worker: Fields, inventory: Inventory) -> dict[Part, Template]:
+    machine = worker.under("spec", "template", "spec")
+    refs = {
+        Part.INFRASTRUCTURE: machine.under("infrastructureRef"),
+        Part.BOOTSTRAP: machine.under("bootstrap", "configRef"),
+    }
+    return {part: read_template(ref, inventory) for part, ref in refs.items() if ref.raw}
+
+
+def control_plane_templates(control_plane: Fields, inventory: Inventory) -> dict[Part, Template]:
+    """A control plane holds its bootstrap configuration itself."""
+    spec, templates = control_plane.under("spec"), {}
+    refs = (spec.under(*path) for path in _MACHINE_TEMPLATE_PATHS)
+    if ref := next((each for each in refs if each.raw), None):
+        templates[Part.INFRASTRUCTURE] = read_template(ref, inventory)
+    if own := next((spec.under(name) for name in _BOOTSTRAP_SECTIONS if name in spec.raw), None):
+        templates[Part.BOOTSTRAP] = Template(own.place, own.place.key, "", own.place, own.raw)
+    return templates

@@ -1,0 +1,49 @@
+"""Edits that several tests make to the builders' objects."""
+
+import copy
+
+from tests.support.fleet import INFRA, content, find, merge
+
+
+def with_variable(objects, name, value, schema=None, **definition):
+    """Define a variable in the class, and set it in the Cluster unless its value is None."""
+    objects = copy.deepcopy(objects)
+
+    def put(spec, entry):
+        spec["variables"] = [each for each in spec.get("variables", []) if each["name"] != name]
+        spec["variables"] += [entry] if entry else []
+
+    schema = {"openAPIV3Schema": schema or {"type": "string"}}
+    put(find(objects, "ClusterClass")["spec"], {"name": name, "schema": schema, **definition})
+    given = None if value is None else {"name": name, "value": value}
+    put(find(objects, "Cluster")["spec"]["topology"], given)
+    return objects
+
+
+def class_patch(variable, api="v1beta2", path="/spec/template/spec/size", **matches):
+    """A class's patch that sets a field of its workers' machine template from a variable."""
+    selector = {
+        "apiVersion": f"{INFRA}/{api}",
+        "kind": "ToyMachineTemplate",
+        "matchResources": matches or {"machineDeploymentClass": {"names": ["gen*"]}},
+    }
+    operation = {"op": "add", "path": path, "valueFrom": {"variable": variable}}
+    return {
+        "patches": [
+            {"name": "p", "definitions": [{"selector": selector, "jsonPatches": [operation]}]}
+        ]
+    }
+
+
+def worker_class(objects):
+    return find(objects, "ClusterClass")["spec"]["workers"]["machineDeployments"][0]
+
+
+def repointed(objects, **settings):
+    """Point the class's deployments to "worker-2", which is made only if it is given settings."""
+    objects = copy.deepcopy(objects)
+    worker_class(objects)["infrastructure"]["templateRef"]["name"] = "worker-2"
+    if settings:
+        template = copy.deepcopy(find(objects, "ToyMachineTemplate", "worker"))
+        objects.append(merge(template, {"metadata": {"name": "worker-2"}} | content(**settings)))
+    return objects
