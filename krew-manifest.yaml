@@ -18,5 +18,5 @@ spec:
       matchExpressions:
       - {key: os, operator: In, values: [darwin, linux]}
     uri: "https://placeholder.invalid/kubectl-capi-version.tar.gz"
-    sha256: "d2ac961a47e8e5daa1b18d8fa5127f439324d347a4604447b492c2f145339f6e"
+    sha256: "7198974ebc636c538c6a872fc447c5d7d4fcc89bdfa7606bcde1826b9e568ef8"
     bin: kubectl-capi_version

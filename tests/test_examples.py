@@ -35,7 +35,7 @@ def test_an_example_runs(plugin, create, example, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     words = shlex.split(example, comments=True)
     # No controller is there to finish a rollout.
-    waits = "--wait" in words
+    waits = "--wait" in words or (words[0] == "downgrade" and "--dry-run" not in words)
     terminal = plugin.on_terminal(*words, *(["--timeout=0"] if waits else []))
     terminal.type("y\n")
     assert terminal.finish() in ((0, 4) if waits else (0,)), terminal.screen

@@ -13,6 +13,7 @@ WORK = {
         ["pin", "edge/md-0", "--yes"],
         ["pin", "edge/mp-0", "--yes"],
         ["unpin", "prod/md-0", "--yes"],
+        ["upgrade", "edge", "1.30.9", "--yes"],
     ],
 }
 

@@ -12,12 +12,16 @@ rules:
   verbs: [list]
 # Name the kinds of your own control planes and bootstrap templates here.
 - apiGroups: [controlplane.cluster.x-k8s.io]
-  resources: [kubeadmcontrolplanes, kubeadmcontrolplanetemplates]
+  resources: [kubeadmcontrolplanes]
+  verbs: [list, patch]
+- apiGroups: [controlplane.cluster.x-k8s.io]
+  resources: [kubeadmcontrolplanetemplates]
   verbs: [list]
 - apiGroups: [bootstrap.cluster.x-k8s.io]
-  resources: [kubeadmconfigtemplates]
+  resources: [kubeadmconfigtemplates, kubeadmconfigs]
   verbs: [list]
 # Templates are read for an image that names the old version. Narrow this to your provider's.
+# For --image on a cluster without a ClusterClass, add `create` on its machine templates.
 - apiGroups: [infrastructure.cluster.x-k8s.io]
   resources: ["*"]
   verbs: [list]

@@ -1,16 +1,19 @@
 """Carrying out a plan on a live cluster.
 
-After every write, and every conflict, the cluster is loaded and planned for again. That is the
+After every write, wait and conflict, the cluster is loaded and planned for again. That is the
 read-back, too: a plan is done only when planning again finds nothing left to do.
 """
 
+import contextlib
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from kubectl_capi_version.apply.unchecked import send_unchecked, signals_held
 from kubectl_capi_version.apply.writes import Lock, lost_to_another_writer, send
 from kubectl_capi_version.model.errors import Failure
-from kubectl_capi_version.model.plan import Patch, Plan
+from kubectl_capi_version.model.plan import Patch, Plan, Wait, Write
+from kubectl_capi_version.schema.unsafe import turns_checks_off
 from kubectl_capi_version.sources.refusal import Refusal, Unreachable
 from kubectl_capi_version.sources.server import Server
 
@@ -19,20 +22,35 @@ _LOCKS = [Lock.EVERYTHING] * 3 + [Lock.ALL_BUT_STATUS] * 7
 _CONTROLLER_SECONDS = 10
 
 
+class Overtaken(Failure):
+    """The cluster has changed in a way that the confirmed plan does not cover."""
+
+    def __init__(self, now: Plan) -> None:
+        super().__init__(f"{now.cluster.name} has changed, so the plan no longer holds")
+        self.now = now
+
+
 def rehearse(server: Server, plan: Plan, replan: Callable[[], Plan]) -> Plan:
     """Have the server dry-run the first write to each object; later ones rest on those."""
     for _ in _LOCKS:
-        firsts = {step.key: step for step in reversed(plan.steps if plan.allowed else ())}
+        firsts: dict[object, Write] = {}
+        for step in plan.writes if plan.allowed else ():
+            firsts.setdefault(step.key, step)
         try:
-            for step in reversed(firsts.values()):
+            for step in firsts.values():
                 send(server, step, Lock.ALL_BUT_STATUS, dry_run=True)
         except Refusal as refusal:
             plan = replan()
             if not lost_to_another_writer(step, refusal, plan.snapshot):
-                raise Failure(f"the server refuses to patch {step.key}: {refusal}") from None
+                raise _refused(step, refusal) from None
         else:
             return plan
     raise Failure(f"{step.key} keeps changing; nothing was written")
+
+
+def _refused(step: Write, refusal: Refusal) -> Failure:
+    verb = "patch" if isinstance(step, Patch) else "create"
+    return Failure(f"the server refuses to {verb} {step.key}: {refusal}")
 
 
 @dataclass
@@ -40,72 +58,87 @@ class Run:
     server: Server
     confirmed: Plan
     replan: Callable[[], Plan]
-    done: int = 0  # how many steps are known to be
-    in_doubt: bool = False  # whether one more may be
+    wait: Callable[[Wait], None]
+    made: int = 0  # the writes that the server is known to have taken
+    in_doubt: int = 0  # and those that it may have
 
     @property
     def account(self) -> str:
         """What has been written, for when the run ends early."""
-        steps = len(self.confirmed.steps)
+        total = len(self.confirmed.writes)
         if self.in_doubt:
-            return f"write {self.done + 1} of {steps} was sent and could not be confirmed"
-        return f"{self.done} of {steps} writes were made" if self.done else "nothing was written"
+            return f"write {self.made + 1} of {total} was sent and could not be confirmed"
+        return f"{self.made} of {total} writes were made" if self.made else "nothing was written"
 
     def finish(self) -> Plan:
-        """Make the writes, and give the cluster's plan as it is afterwards."""
-        plan = self._checked(self.replan())
+        """Take the steps, and give the cluster's plan as it is afterwards."""
+        self._left = self.confirmed.writes
+        plan = self._plan_again()
         while plan.steps:
-            plan = self._write_next(plan)
+            if isinstance(step := plan.steps[0], Wait):
+                self.wait(step)
+                plan = self._plan_again()
+            else:
+                plan = self._write_next(plan)
         deadline = time.monotonic() + _CONTROLLER_SECONDS
         while self.confirmed.races and not plan.cluster.fresh and time.monotonic() < deadline:
             time.sleep(0.5)
-            plan = self._checked(self.replan())
-        return plan
+            plan = self._plan_again()
+        # One load is several lists, and the groups' may be from just before the Cluster's.
+        raced = self.confirmed.races or Wait(plan.cluster.key, None) in self.confirmed.steps
+        return self._plan_again() if raced else plan
 
     def _write_next(self, plan: Plan) -> Plan:
-        done = self.done
         for lock in _LOCKS:
-            step = plan.steps[0]
-            error = self._send(step, lock)
-            plan = self._read_back(error)
-            if self.done > done:
+            step = plan.writes[0]
+            error = self._send(plan, lock)
+            plan = self._plan_again()
+            if step not in plan.steps:
+                self._count_as_made()
                 return plan
             if not error:
-                raise Failure(f"the server accepted the patch of {step.key}, but does not have it")
+                raise Failure(f"the server accepted the write of {step.key}, but does not have it")
             if not isinstance(error, Refusal):
                 raise error
             if not lost_to_another_writer(step, error, plan.snapshot):
-                raise Failure(f"the server refuses to patch {step.key}: {error}")
+                raise _refused(step, error)
+            if plan.steps[0] != step:
+                return plan
         raise Failure(f"{step.key} keeps changing")
 
-    def _send(self, step: Patch, lock: Lock) -> Refusal | Unreachable | None:
-        self.in_doubt = True
-        try:
-            send(self.server, step, lock)
-        except (Refusal, Unreachable) as error:
-            self.in_doubt = not isinstance(error, Refusal) or error.may_have_landed
-            return error
+    def _send(self, plan: Plan, lock: Lock) -> Refusal | Unreachable | None:
+        step, *later = plan.writes
+        removal = later[0] if turns_checks_off(step) else None
+        with signals_held() if removal else contextlib.nullcontext():
+            self.in_doubt = 2 if removal else 1
+            try:
+                if isinstance(step, Patch) and isinstance(removal, Patch):
+                    send_unchecked(self.server, step, removal, lock)
+                else:
+                    send(self.server, step, lock)
+            except (Refusal, Unreachable) as error:
+                if isinstance(error, Refusal) and not error.may_have_landed:
+                    self.in_doubt = 0
+                return error
+            self._count_as_made()
         return None
 
-    def _read_back(self, error: Failure | None) -> Plan:
-        done = self.done
-        plan = self._checked(self.replan())
-        # A write that got no answer may yet land.
-        self.in_doubt = self.in_doubt and error is not None and self.done == done
-        return plan
+    def _count_as_made(self) -> None:
+        self.made, self.in_doubt = self.made + self.in_doubt, 0
 
-    def _checked(self, plan: Plan) -> Plan:
-        """Go on only if what is left is the rest of what was confirmed."""
-        confirmed = self.confirmed
-        done = len(confirmed.steps) - len(plan.steps)
+    def _plan_again(self) -> Plan:
+        """Go on only if all that is left to write was confirmed, and in this order.
+
+        A write may drop out, since a controller can make it first.
+        """
+        plan, confirmed, left = self.replan(), self.confirmed, iter(self._left)
         if not (
-            done >= self.done
-            and plan.steps == confirmed.steps[done:]
-            and plan.story.title == confirmed.story.title
+            all(write in left for write in plan.writes)
+            and plan.version == confirmed.version
             and plan.allowed
             and plan.groups <= confirmed.groups
-            and (done or set(plan.findings) <= set(confirmed.findings))
+            and (self.made or self.in_doubt or set(plan.findings) <= set(confirmed.findings))
         ):
-            raise Failure(f"{confirmed.cluster.name} has changed, so the plan no longer holds")
-        self.done = done
+            raise Overtaken(plan)
+        self._left = plan.writes
         return plan

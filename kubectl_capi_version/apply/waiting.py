@@ -22,8 +22,17 @@ def follow(
     deadline = time.monotonic() + timeout
     stuck_since: dict[tuple[Key, str], float] = {}
     arrivals = _look(source, selection, target)
+    asked: set[Key] = set()
     while True:
         yield arrivals
+        for each in arrivals:
+            cluster = each.status.cluster
+            if each.asks:
+                asked.add(cluster.key)
+            elif cluster.key in asked:
+                raise Failure(
+                    f"{cluster.name} now asks for {cluster.version}, not {target.version}"
+                )
         if all(each.arrived for each in arrivals):
             return
         now = time.monotonic()
@@ -33,12 +42,10 @@ def follow(
             for status in each.stuck
         }
         stuck_since = {name: stuck_since.get(name, now) for name in stuck}
-        for (cluster, group), status in stuck.items():
-            if now >= min(stuck_since[cluster, group] + _PATIENCE_SECONDS, deadline):
+        for (key, group), status in stuck.items():
+            if now >= min(stuck_since[key, group] + _PATIENCE_SECONDS, deadline):
                 why = f" ({status.note})" if status.note else ""
-                raise Blocked(
-                    f"{cluster.name}/{group} is {status.state.value}{why} and needs a person"
-                )
+                raise Blocked(f"{key.name}/{group} is {status.state.value}{why} and needs a person")
         if now >= deadline:
             raise TimedOut(f"timed out waiting for {_awaited(arrivals)}")
         time.sleep(min(_POLL_SECONDS, deadline - now))
@@ -54,7 +61,7 @@ def _look(source: Source, selection: Selection, target: Target) -> list[Arrival]
     snapshot = source.load(selection, Depth.STATUS)
     if not snapshot.clusters:
         raise Failure(f"no clusters to wait for {selection.where}")
-    if not target.groups and not all(cluster.complete for cluster in snapshot.clusters):
+    if target.groups is None and not all(cluster.complete for cluster in snapshot.clusters):
         raise Failure("; ".join(snapshot.inventory.gaps.values()))
     return [arrival(cluster, target) for cluster in snapshot.clusters]
 

@@ -6,7 +6,7 @@ from http import HTTPStatus
 from kubectl_capi_version.model.cluster import Snapshot
 from kubectl_capi_version.model.group import Entry
 from kubectl_capi_version.model.objects import PinField, Raw
-from kubectl_capi_version.model.plan import Patch
+from kubectl_capi_version.model.plan import Create, Write
 from kubectl_capi_version.schema.names import PIN_GATE
 from kubectl_capi_version.schema.patches import make_patch
 from kubectl_capi_version.sources.refusal import Refusal
@@ -21,10 +21,19 @@ _SUBSTANCE = ("generation", "labels", "annotations")
 class Lock(Enum):
     EVERYTHING = auto()
     ALL_BUT_STATUS = auto()
+    IDENTITY = auto()
 
 
-def send(server: Server, patch: Patch, lock: Lock, *, dry_run: bool = False) -> None:
-    metadata = patch.base["metadata"]
+def send(server: Server, step: Write, lock: Lock, *, dry_run: bool = False) -> None:
+    query = _OPTIONS | ({"dryRun": "All"} if dry_run else {})
+    if isinstance(step, Create):
+        server.client.request("POST", object_path(step.object, named=False), query, step.object)
+    else:
+        operations = [*_guards(step.base["metadata"], lock), *step.operations]
+        server.client.request("PATCH", object_path(step.base), query, operations)
+
+
+def _guards(metadata: Raw, lock: Lock) -> list[Raw]:
     tested = "uid", *(_SUBSTANCE if lock is Lock.ALL_BUT_STATUS else ())
     guards = [
         {"op": "test", "path": f"/metadata/{name}", "value": metadata.get(name)} for name in tested
@@ -32,16 +41,17 @@ def send(server: Server, patch: Patch, lock: Lock, *, dry_run: bool = False) -> 
     if lock is Lock.EVERYTHING:
         version = metadata["resourceVersion"]
         guards.append({"op": "replace", "path": "/metadata/resourceVersion", "value": version})
-    query = _OPTIONS | ({"dryRun": "All"} if dry_run else {})
-    server.client.request("PATCH", object_path(patch.base), query, [*guards, *patch.operations])
+    return guards
 
 
-def lost_to_another_writer(patch: Patch, refusal: Refusal, now: Snapshot) -> bool:
+def lost_to_another_writer(step: Write, refusal: Refusal, now: Snapshot) -> bool:
     """Tell a conflict from a refusal by whether the object has really changed.
 
     The reply's code cannot: a failed lock can give 422, and a webhook can give 409.
     """
-    then, current = patch.base, now.inventory.objects.get(patch.key)
+    if isinstance(step, Create):
+        return False
+    then, current = step.base, now.inventory.objects.get(step.key)
     if current is None or _substance(current) != _substance(then):
         return True
     touched = current["metadata"]["resourceVersion"] != then["metadata"]["resourceVersion"]

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
@@ -27,6 +28,7 @@ def complete_main() -> NoReturn:
 def main() -> NoReturn:
     # Nearly all that a run allocates lives until its end, so looking for garbage only costs time.
     gc.set_threshold(200_000)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that it says how far it got
     try:
         code = run(sys.argv[1:])
     except BrokenPipeError:

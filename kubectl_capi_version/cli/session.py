@@ -44,12 +44,12 @@ class Session:
 
         flags = [f"--{name}={each}" for name, values in self.connection.items() for each in values]
         proxy = Proxy(flags, self.quiet)
-        self.cleanup.callback(proxy.close)
 
         from kubectl_capi_version.sources.live import Live
         from kubectl_capi_version.sources.server import Server
 
         server = Server(proxy, self.request_timeout or None, self.warn)
+        self.cleanup.callback(lambda: server.proxy.close())
         # From here on, printed commands name the context even if the user did not.
         if proxy.context.name:
             self.connection["context"] = (proxy.context.name,)
@@ -89,7 +89,7 @@ class Session:
 
     def spell(self, command: Command) -> str:
         flags = [f"--{name}={value}" for name, value in self._public_flags]
-        files = [word for path in self.files for word in ("-f", path)]
+        files = [word for path in self.files for word in ("-f", path) if command.ours]
         return spell_command(command, [*flags, *files])
 
     def warn(self, message: str) -> None:

@@ -79,7 +79,8 @@ def status(
         )
         for finding in (each for cluster in shown for each in standing(cluster.cluster)):
             if finding.rule not in _SHOWN_AS_NOTES:
-                session.warn(finding.message)
+                advice = (f"{each.lead}: {session.spell(each.command)}" for each in finding.advice)
+                session.warn(" ".join([finding.message, *advice]))
     else:
         terminal.tell(
             f"No {'matching groups' if snapshot.clusters else 'clusters'} {selection.where}."

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from typing import TextIO
 
 import click
 
@@ -16,8 +17,12 @@ def tell(line: str) -> None:
     click.echo(printable(line), err=True)
 
 
+def is_interactive(stream: TextIO) -> bool:
+    return stream.isatty() and os.environ.get("TERM") != "dumb"
+
+
 def painter() -> Paint:
-    if not sys.stdout.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+    if not is_interactive(sys.stdout) or os.environ.get("NO_COLOR"):
         return unpainted
     return lambda text, colour: click.style(text, fg=colour)
 

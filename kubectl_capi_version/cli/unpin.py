@@ -1,8 +1,9 @@
 import click
 
 from kubectl_capi_version.cli import values
-from kubectl_capi_version.cli.change import Manner, change, changing
+from kubectl_capi_version.cli.change import change
 from kubectl_capi_version.cli.groups import load_for
+from kubectl_capi_version.cli.manner import Manner, changing
 from kubectl_capi_version.cli.session import Session, pass_session
 from kubectl_capi_version.plans.unpin import UnpinRequest, plan_unpin
 

@@ -8,6 +8,7 @@ import click
 
 from kubectl_capi_version.cli import candidates
 from kubectl_capi_version.model.finding import Severity
+from kubectl_capi_version.model.secrets import HIDDEN
 from kubectl_capi_version.model.selection import Selector
 from kubectl_capi_version.model.version import Version
 from kubectl_capi_version.rules.catalogue import RULES
@@ -94,6 +95,14 @@ def _reason(text: str) -> str:
     return text
 
 
+def _assignment(text: str) -> tuple[str, str]:
+    name, equals, value = text.partition("=")
+    if not (name and equals) or value == HIDDEN:
+        raise ValueError(text)
+    return name, value
+
+
+ASSIGNMENT = Parsed("name=value", _assignment, "NAME=VALUE, with the real value")
 GROUP = Parsed("group", str, "a group", candidates.groups)
 REASON = Parsed("text", _reason, f"one line of at most {_LONGEST_REASON} characters")
 RULE = Parsed("rule", _rule, "a rule; `rules` lists them", lambda *_: RULES)

@@ -1,18 +1,15 @@
-import time
-
 import click
 
-from kubectl_capi_version.apply.waiting import follow
 from kubectl_capi_version.cli import options, terminal, values
+from kubectl_capi_version.cli.progress import wait_for
 from kubectl_capi_version.cli.session import Session, pass_session
-from kubectl_capi_version.model.errors import BadUsage, Interrupted
-from kubectl_capi_version.model.selection import Selection, Selector
+from kubectl_capi_version.model.errors import BadUsage
+from kubectl_capi_version.model.selection import Selector
 from kubectl_capi_version.model.version import Version
 from kubectl_capi_version.output.documents import serialize
-from kubectl_capi_version.output.progress import arrival_line, progress_lines
+from kubectl_capi_version.output.progress import arrival_line
 from kubectl_capi_version.output.status import status_document
-from kubectl_capi_version.output.text import duration
-from kubectl_capi_version.status.arrival import Arrival, Target
+from kubectl_capi_version.status.arrival import Target
 
 
 @click.command()
@@ -51,21 +48,3 @@ def wait(
         terminal.show(serialize(status_document(statuses, (), session.spell), output))
     for each in arrivals:
         terminal.conclude(arrival_line(each), output)
-
-
-def wait_for(
-    session: Session, selection: Selection, target: Target, timeout: float
-) -> list[Arrival]:
-    """Wait, with a line for each change of progress."""
-    started, shown, arrivals = time.monotonic(), set[str](), []
-    try:
-        for arrivals in follow(session.source, selection, target, timeout):
-            everywhere = selection.namespace is None
-            lines = [line for each in arrivals for line in progress_lines(each, everywhere)]
-            for line in lines:
-                if line not in shown:
-                    terminal.tell(f"{duration(time.monotonic() - started):>4}  {line}")
-            shown = set(lines)
-    except KeyboardInterrupt:
-        raise Interrupted("stopped waiting; any rollout goes on") from None
-    return arrivals

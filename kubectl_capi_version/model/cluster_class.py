@@ -44,7 +44,7 @@ class ClassPatch:
     kind: str
     targets: tuple[Target, ...]
     paths: tuple[str, ...]  # the JSON pointers that it sets
-    variables: tuple[str, ...]  # those that it copies a value from
+    copies: Mapping[str, str]  # the variable that it copies to a pointer, where it does
     source: str  # all that decides what it does, to search and compare
 
     def selects(self, slot: Slot, template: Template, targets: tuple[Target, ...] = ()) -> bool:

@@ -1,18 +1,32 @@
 """The ways in which a command can end badly. `cli.main` gives each its exit code."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+from kubectl_capi_version.model.objects import Key
 
 
 @dataclass(frozen=True, slots=True)
 class Command:
-    """One of our own commands to suggest. The connection flags are added when it is printed."""
+    """A command to suggest. The connection flags are added when it is printed."""
 
     namespace: str | None
     words: tuple[str, ...]
+    ours: bool = True  # or else kubectl's own
+
+    @staticmethod
+    def on(key: Key, verb: str, *words: str) -> "Command":
+        """A kubectl command on one object."""
+        return Command(key.namespace, (verb, f"{key.kind.resource}/{key.name}", *words), ours=False)
 
     def plus(self, *words: str) -> "Command":
-        return Command(self.namespace, (*self.words, *words))
+        return replace(self, words=(*self.words, *words))
+
+
+@dataclass(frozen=True, slots=True)
+class Advice:
+    lead: str
+    command: Command
 
 
 class Failure(Exception):

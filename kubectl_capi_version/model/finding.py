@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from enum import Enum
 
-from kubectl_capi_version.model.errors import Command
+from kubectl_capi_version.model.errors import Advice, Command
 from kubectl_capi_version.model.objects import Key, Place
 
 
@@ -26,6 +26,11 @@ class Finding:
     message: str
     remedy: str = ""
     command: Command | None = None
+    steps: tuple[Advice, ...] = ()  # more commands, to run in this order
+
+    @property
+    def advice(self) -> tuple[Advice, ...]:
+        return (Advice(self.remedy, self.command), *self.steps) if self.command else self.steps
 
     @property
     def stops_a_write(self) -> bool:

@@ -4,9 +4,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from kubectl_capi_version.model.cluster import Cluster, Snapshot
-from kubectl_capi_version.model.errors import Command
+from kubectl_capi_version.model.errors import Advice, Command
 from kubectl_capi_version.model.finding import Finding
 from kubectl_capi_version.model.objects import Key, Path, Raw
+from kubectl_capi_version.model.version import Version
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +30,25 @@ class Patch:
 
 
 @dataclass(frozen=True, slots=True)
+class Create:
+    """A new object, which is a copy of another but for these edits."""
+
+    key: Key
+    object: Raw
+    original: Key
+    edits: tuple[Edit, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Wait:
+    key: Key
+    group: str | None  # None to wait only until the topology controller has seen the Cluster
+
+
+Write = Patch | Create
+
+
+@dataclass(frozen=True, slots=True)
 class Effect:
     cluster: Key
     group: str
@@ -36,12 +56,6 @@ class Effect:
     cause: str
     held: bool = False  # it follows only once the group is unpinned
     certain: bool = True
-
-
-@dataclass(frozen=True, slots=True)
-class Advice:
-    lead: str
-    command: Command
 
 
 @dataclass(frozen=True)
@@ -60,8 +74,9 @@ class Plan:
     story: Story
     snapshot: Snapshot  # what it was made from
     cluster: Cluster
+    version: Version | None  # the one that it sets or holds
     groups: frozenset[str]  # those that it is about
-    steps: tuple[Patch, ...]
+    steps: tuple[Write | Wait, ...]
     findings: tuple[Finding, ...]
     effects: tuple[Effect, ...]
     # The topology controller may act on the old spec at the very moment of the write.
@@ -70,6 +85,10 @@ class Plan:
     @property
     def allowed(self) -> bool:
         return not any(finding.stops_a_write for finding in self.findings)
+
+    @property
+    def writes(self) -> list[Write]:
+        return [step for step in self.steps if not isinstance(step, Wait)]
 
 
 @dataclass(frozen=True)

@@ -45,11 +45,15 @@ def check_markdown(review: Review, allowed: bool, locate: Locate, spell: Spell) 
     """All that came from a file or a cluster stands in code spans, where it cannot act."""
 
     def item(finding: Finding) -> str:
-        command = f": {spell(finding.command)}" if finding.command else ""
+        advice = [f"{each.lead}: {spell(each.command)}" for each in finding.advice]
         heading, _ = HEADINGS[finding.severity]
         lines = [
             f"- **{heading}** `{finding.rule}` in {_code(_where(finding, locate))}",
-            *(f"  {_code(each)}" for each in (finding.message, finding.remedy + command) if each),
+            *(
+                f"  {_code(each)}"
+                for each in (finding.message, *(advice or [finding.remedy]))
+                if each
+            ),
         ]
         return "\\\n".join(lines)
 

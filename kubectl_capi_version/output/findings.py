@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from kubectl_capi_version.model.finding import Finding, Severity
 from kubectl_capi_version.model.objects import Raw, spell
-from kubectl_capi_version.output.commands import Spell
+from kubectl_capi_version.output.commands import Spell, advice_lines
 from kubectl_capi_version.output.text import Paint, printable, wrap
 
 HEADINGS = {
@@ -23,10 +23,9 @@ def finding_lines(
     if where:
         yield printable(f"  {where}")
     yield from wrap(finding.message, indent="  ")
-    if finding.command:
-        yield f"  {finding.remedy}: {spell_command(finding.command)}"
-    else:
-        yield from wrap(finding.remedy, indent="  ")
+    yield from () if finding.command else wrap(finding.remedy, indent="  ")
+    for advice in finding.advice:
+        yield from advice_lines(advice, spell_command, indent="  ")
 
 
 def finding_entry(finding: Finding, spell_command: Spell) -> Raw:
@@ -39,6 +38,10 @@ def finding_entry(finding: Finding, spell_command: Spell) -> Raw:
         "object": str(finding.place.key),
         "field": spell(finding.place.path),
         "message": finding.message,
-        "remedy": finding.remedy,
-        "command": spell_command(finding.command) if finding.command else None,
+        "remedy": finding.remedy or next((each.lead for each in finding.steps), ""),
+        "command": next((spell_command(each.command) for each in finding.advice), None),
+        "commands": [
+            {"purpose": each.lead, "command": spell_command(each.command)}
+            for each in finding.advice
+        ],
     }

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from kubectl_capi_version.model.objects import Item, Raw, spell
-from kubectl_capi_version.model.plan import Edit, Patch, Plan
+from kubectl_capi_version.model.objects import Item, Path, Raw, spell
+from kubectl_capi_version.model.plan import Create, Edit, Patch, Plan, Wait, Write
+from kubectl_capi_version.model.secrets import hide
 from kubectl_capi_version.output.commands import Spell
 from kubectl_capi_version.output.documents import document
 from kubectl_capi_version.output.effects import effect_entry, effect_lines
@@ -27,20 +28,34 @@ def plan_text(plan: Plan, origin: str, spell_command: Spell, paint: Paint) -> st
     )
 
 
-def _step_lines(step: Patch, paint: Paint) -> Iterator[str]:
-    yield printable(f"Patch {step.key}")
+def _step_lines(step: Write | Wait, paint: Paint) -> Iterator[str]:
+    if isinstance(step, Wait):
+        yield printable(f"Wait until {_awaited(step)}")
+        return
+    copying = isinstance(step, Create) and f"Create {step.key}, a copy of {step.original.name}"
+    yield printable(copying or f"Patch {step.key}")
     for parent, edits in groupby(step.edits, key=lambda edit: edit.path[:-1]):
         yield printable(f"  {spell(parent)}")
         yield from (f"    {_edit_line(edit, paint)}" for edit in edits)
 
 
+def _awaited(step: Wait) -> str:
+    return f"{step.group} has followed" if step.group else "the topology controller has seen that"
+
+
 def _edit_line(edit: Edit, paint: Paint) -> str:
+    edit = Edit(edit.path, *(hide(_name(edit.path), value) for value in (edit.old, edit.new)))
     field = last.name if isinstance(last := edit.path[-1], Item) else last
     if edit.old is None:
         return paint(printable(f"+ {field}: {_value(edit.new)}"), "green")
     if edit.new is None:
         return paint(printable(f"- {field}: {_value(edit.old)}"), "red")
     return paint(printable(f"~ {field}: {_value(edit.old)} -> {_value(edit.new)}"), "yellow")
+
+
+def _name(path: Path) -> str:
+    """What a value is called, to tell whether it is secret. A variable goes by its own name."""
+    return path[-2].name if path[-1] == "value" and isinstance(path[-2], Item) else ""
 
 
 def _value(value: Any) -> str:
@@ -62,12 +77,31 @@ def plan_document(plan: Plan, context: str | None, spell_command: Spell) -> Raw:
     )
 
 
-def _step_entry(step: Patch) -> Raw:
+def _step_entry(step: Write | Wait) -> Raw:
+    target = {"kind": step.key.kind.name, "namespace": step.key.namespace, "name": step.key.name}
+    if isinstance(step, Wait):
+        return {"action": "wait", **target, "until": _awaited(step)}
+    if isinstance(step, Create):
+        return {
+            "action": "create",
+            "apiVersion": step.object["apiVersion"],
+            **target,
+            "object": hide("", step.object),
+        }
     return {
         "action": "patch",
         "apiVersion": step.base["apiVersion"],
-        "kind": step.key.kind.name,
-        "namespace": step.key.namespace,
-        "name": step.key.name,
-        "patch": step.operations,
+        **target,
+        "patch": _operations(step),
     }
+
+
+def _operations(step: Patch) -> list[Raw]:
+    """Only variables can bring a secret into a patch."""
+    names = {json.dumps(edit.new): _name(edit.path) for edit in step.edits}
+    return [
+        each | {"value": hide(names.get(json.dumps(each["value"]), ""), each["value"])}
+        if each["op"] == "add" and "/variables" in each["path"]
+        else each
+        for each in step.operations
+    ]

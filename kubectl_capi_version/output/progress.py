@@ -1,20 +1,62 @@
-"""A line for each thing that is waited for."""
+"""How far a wait has got."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from kubectl_capi_version.output.status import describe_ready, describe_running
+from kubectl_capi_version.output.text import printable, table
 from kubectl_capi_version.status.arrival import Arrival
+from kubectl_capi_version.status.states import GroupStatus, State
+
+_BAR = 12
 
 
 def progress_lines(arrival: Arrival, namespaces: bool) -> Iterator[str]:
-    cluster = arrival.status.cluster
-    name = f"{cluster.namespace}/{cluster.name}" if namespaces else cluster.name
+    name = _name(arrival, namespaces)
     if arrival.awaited:
         yield f"{name}: waiting for {arrival.awaited}"
     for each in arrival.status.groups:
         note = each.note if each.group.fresh else each.note or "its status is not fresh yet"
         parts = f"runs {describe_running(each.running)}", f"{describe_ready([each])} ready", note
         yield f"{name}/{each.group.name}: {each.state.value}; {'; '.join(filter(None, parts))}"
+
+
+def progress_bars(arrivals: Sequence[Arrival], namespaces: bool) -> Iterator[str]:
+    """For each group, how many of its machines are where they should be."""
+    rows = []
+    for arrival in arrivals:
+        name = _name(arrival, namespaces)
+        if arrival.awaited:
+            yield printable(f"{name}: waiting for {arrival.awaited}")
+        for each in arrival.status.groups:
+            done, total = _done(each), each.group.wanted or 0
+            filled = (
+                _BAR * min(done, total) // total if total else _BAR * (each not in arrival.pending)
+            )
+            bar = f"[{'#' * filled:.<{_BAR}}] {done}/{total}"
+            cells = (
+                f"{name}/{each.group.name}",
+                bar,
+                str(each.desired or "-"),
+                each.state.value,
+                each.note,
+            )
+            rows.append([printable(cell) for cell in cells])
+    yield from table(rows[0], rows[1:]).splitlines() if rows else ()
+
+
+def _done(status: GroupStatus) -> int:
+    desired, machines = status.desired, status.group.machines
+    if machines and status.state is State.ROLLING:
+        return sum(each.has_node and not each.outdated for each in machines)
+    nodes = status.running.nodes
+    return sum(
+        count or 0 for each, count in nodes.items() if desired and each.same_release(desired)
+    )
+
+
+def _name(arrival: Arrival, namespaces: bool) -> str:
+    cluster = arrival.status.cluster
+    return f"{cluster.namespace}/{cluster.name}" if namespaces else cluster.name
 
 
 def arrival_line(arrival: Arrival) -> str:

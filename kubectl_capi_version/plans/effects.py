@@ -10,6 +10,8 @@ from kubectl_capi_version.model.cluster import Cluster
 from kubectl_capi_version.model.group import Group, Part, Role, Template
 from kubectl_capi_version.model.plan import Effect
 from kubectl_capi_version.model.version import Version
+from kubectl_capi_version.status.chain import stops
+from kubectl_capi_version.status.uptake import unjoined
 
 Cause = tuple[str, bool]  # and whether it is certain
 
@@ -32,14 +34,14 @@ def _upgrade(before: Cluster, old: Group, after: Cluster, new: Group) -> Effect 
     if not destination or destination == spec:
         return None
     # A field pin starts at once a rollout that would have waited its turn.
-    if destination == before.destination(old) and new.pin == old.pin:
+    if destination == before.destination(old) and (new.pin, new.spec) == (old.pin, old.spec):
         return None
-    return Effect(
-        after.key,
-        new.name,
-        _machines(old, destination),
-        f"{spec or 'its version'} to {destination}",
-    )
+    machines = _machines(old, destination, upgrading=True)
+    if old.machines and not machines:
+        return None
+    steps = stops(after, new, spec or destination, destination)
+    cause = f"{spec or 'its version'} to {', then '.join(map(str, steps))}"
+    return Effect(after.key, new.name, machines * len(steps), cause)
 
 
 def _roll(before: Cluster, old: Group, after: Cluster, new: Group) -> Effect | None:
@@ -53,7 +55,14 @@ def _roll(before: Cluster, old: Group, after: Cluster, new: Group) -> Effect | N
     if not causes:
         return None
     cause, certain = max(causes, key=lambda each: each[1])
-    return Effect(after.key, new.name, _machines(old), cause, after.defers(new), certain)
+    return Effect(
+        after.key,
+        new.name,
+        _machines(old, after.destination(new)),
+        cause,
+        after.defers(new),
+        certain,
+    )
 
 
 def _template_causes(
@@ -84,6 +93,8 @@ def _patch_causes(before: Cluster, old: Group, after: Cluster, new: Group) -> It
         return
     old_values, values = _values(before, old), _values(after, new)
     changed = [name for name in values | old_values if values.get(name) != old_values.get(name)]
+    if after.version not in (before.version, before.control_plane.spec):
+        changed += ["topology.version", "controlPlane.version"]
     if not (was and now):
         if changed or before.class_key != after.class_key:
             yield "its variables or class changed", False
@@ -100,25 +111,20 @@ def _patch_causes(before: Cluster, old: Group, after: Cluster, new: Group) -> It
 
 
 def _values(cluster: Cluster, group: Group) -> dict[str, object]:
-    """What a patch can read for this group, and that a change can alter."""
+    """The variables that a patch can read for this group."""
     definitions = cluster.cluster_class.variables if cluster.cluster_class else {}
     defaults = {name: each.schema.get("default") for name, each in definitions.items()}
     given = {name: each.value for name, each in cluster.variables_of(group).items()}
-    return {
-        **defaults,
-        **given,
-        "topology.version": cluster.version,
-        "controlPlane.version": cluster.version,
-    }
+    return defaults | given
 
 
-def _machines(group: Group, unless_on: Version | None = None) -> int:
+def _machines(group: Group, version: Version | None = None, upgrading: bool = False) -> int:
+    """How many machines go when the group rolls at this version, or upgrades to it."""
     if group.machines:
-        return sum(not unless_on or machine.spec != unless_on for machine in group.machines)
-    if (
-        group.role is Role.CONTROL_PLANE
-        and group.exists
-        and Part.INFRASTRUCTURE not in group.templates
-    ):
+        # A Machine that never joined is left for a person when an upgrade is aborted.
+        staying = len(unjoined(group, version)) if version else 0
+        return sum(not upgrading or each.spec != version for each in group.machines) - staying
+    hosted = group.role is Role.CONTROL_PLANE and Part.INFRASTRUCTURE not in group.templates
+    if hosted and group.exists:
         return 0  # its replicas, if it has any, are pods
     return group.replicas.current or group.wanted or 0

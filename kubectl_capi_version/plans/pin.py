@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 from kubectl_capi_version.model.cluster import Cluster, Snapshot
-from kubectl_capi_version.model.errors import BadUsage, Command, Failure
+from kubectl_capi_version.model.errors import Advice, BadUsage, Command, Failure
 from kubectl_capi_version.model.group import Entry, Group, Mechanism, Role
 from kubectl_capi_version.model.objects import PinField, Place
-from kubectl_capi_version.model.plan import Advice, Plan, Story
+from kubectl_capi_version.model.plan import Plan, Story
 from kubectl_capi_version.model.version import Version
 from kubectl_capi_version.plans.draft import Draft
 from kubectl_capi_version.plans.naming import complete_version, find_worker
@@ -47,7 +47,7 @@ def plan_pin(snapshot: Snapshot, request: PinRequest) -> Plan:
     mechanism = _mechanism(cluster, worker, request.mechanism)
     mark = Mark.of(worker.entry.annotations if worker.entry else worker.annotations) or Mark()
     mark = mark if request.reason is None else replace(mark, reason=request.reason)
-    draft = Draft(snapshot, cluster)
+    draft = Draft(snapshot, cluster, PinGoal(worker, version))
     if not worker.entry:
         _pin_plain(draft, worker, version, mark)
     elif mechanism is Mechanism.FIELD:
@@ -62,7 +62,7 @@ def plan_pin(snapshot: Snapshot, request: PinRequest) -> Plan:
         notes=tuple(_costs(mechanism, worker)),
         afterwards=(Advice("To release it", Command(cluster.namespace, ("unpin", address))),),
     )
-    plan = draft.finish(story, PinGoal(worker, version), request.allowed)
+    plan = draft.finish(story, [worker], request.allowed)
     return replace(plan, races=worker.managed and worker.spec != cluster.version)
 
 
@@ -131,7 +131,7 @@ def _costs(mechanism: Mechanism, worker: Group) -> Iterator[str]:
         yield (
             f"Mechanism: annotation. Once the cluster moves on, no edit of {name} in the topology "
             "is applied until it is unpinned, not even of its replicas, and Cluster API refuses "
-            "the next change of the cluster's version."
+            "the next change of the cluster's version (`upgrade --keep-pins` goes past that)."
         )
     else:
         yield (

@@ -4,10 +4,10 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 
 from kubectl_capi_version.model.cluster import Cluster, Snapshot
-from kubectl_capi_version.model.errors import Command
+from kubectl_capi_version.model.errors import Advice, Command
 from kubectl_capi_version.model.group import Entry, Group, Mechanism
 from kubectl_capi_version.model.objects import Place
-from kubectl_capi_version.model.plan import Advice, Plan, Story
+from kubectl_capi_version.model.plan import Plan, Story
 from kubectl_capi_version.plans.draft import Draft
 from kubectl_capi_version.plans.naming import find_worker
 from kubectl_capi_version.plans.skips import without_skip
@@ -30,7 +30,7 @@ class UnpinRequest:
 
 def plan_unpin(snapshot: Snapshot, request: UnpinRequest) -> Plan:
     cluster, worker = request.locate(snapshot)
-    draft, entry = Draft(snapshot, cluster), worker.entry
+    draft, entry = Draft(snapshot, cluster, PinGoal(worker, None)), worker.entry
     if entry:
         field = entry.place.at("version")
         if entry.version and cluster.version and entry.version != cluster.version:
@@ -46,9 +46,14 @@ def plan_unpin(snapshot: Snapshot, request: UnpinRequest) -> Plan:
         command=Command(cluster.namespace, ("unpin", address)),
         notes=(stays,) if not worker.managed and worker.spec != cluster.version else (),
     )
-    plan = draft.finish(story, PinGoal(worker, None), request.allowed)
+    plan = draft.finish(story, [worker], request.allowed)
     if plan.effects:
         return plan
+    if story.notes and cluster.version and not cluster.class_key:
+        onward = Command(cluster.namespace, ("upgrade", cluster.name, str(cluster.version)))
+        return replace(
+            plan, story=replace(story, afterwards=(Advice("To bring it along", onward),))
+        )
     reason = [f"--reason={worker.pin.reason}"] if worker.pin and worker.pin.reason else []
     back = Advice("To hold it again", Command(cluster.namespace, ("pin", address, *reason)))
     return replace(plan, story=replace(story, afterwards=(back,)))

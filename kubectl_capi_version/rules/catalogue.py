@@ -7,6 +7,7 @@ from kubectl_capi_version.rules import (
     pin_admission,
     pins,
     templates,
+    upgrades,
     variables,
     versions,
     workers,
@@ -18,6 +19,7 @@ TOPICS = {
     for title, module in {
         "The cluster": cluster,
         "Versions": versions,
+        "Upgrades": upgrades,
         "Downgrades": downgrades,
         "Classes": classes,
         "Templates": templates,

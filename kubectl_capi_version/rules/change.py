@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from kubectl_capi_version.model.cluster import Cluster
 from kubectl_capi_version.model.cluster_class import ClusterClass
+from kubectl_capi_version.model.errors import Advice
 from kubectl_capi_version.model.finding import Severity
 from kubectl_capi_version.model.group import Entry, Group
 from kubectl_capi_version.model.objects import Key, Place, Raw
@@ -21,6 +22,7 @@ class Problem:
     command: tuple[object, ...] = ()
     severity: Severity | None = None  # where it is not the rule's own
     admitted: bool = False  # Cluster API lets this case of its rule through
+    steps: tuple[Advice, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +31,18 @@ class PinGoal:
 
     group: Group
     version: Version | None  # None to unpin
+
+
+@dataclass(frozen=True, slots=True)
+class VersionGoal:
+    """What `upgrade` or `downgrade` was asked to bring about."""
+
+    version: Version
+    lowers: bool = False
+    keeps_pins: bool = False
+
+
+Goal = PinGoal | VersionGoal
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,7 +59,7 @@ class Change:
     before: Cluster | None  # None where it is new, or its past is not known
     after: Cluster
     written: frozenset[Key] = frozenset()
-    goal: PinGoal | None = None
+    goal: Goal | None = None
     unaware: bool = False  # it comes from manifests that were written without the live objects
 
     def previous(self, group: Group) -> Group | None:
@@ -56,6 +70,25 @@ class Change:
         """The cluster's version as (old, new), if that changes."""
         old, new = self.before and self.before.version, self.after.version
         return (old, new) if old and new and old != new else None
+
+    @property
+    def raised_to(self) -> Version | None:
+        return (
+            self.versions[1] if self.versions and not self.versions[1] < self.versions[0] else None
+        )
+
+    @property
+    def pin_goal(self) -> PinGoal | None:
+        return self.goal if isinstance(self.goal, PinGoal) else None
+
+    @property
+    def is_downgrade(self) -> bool:
+        return isinstance(self.goal, VersionGoal) and self.goal.lowers
+
+    @property
+    def keeps_pins(self) -> bool:
+        """Whether groups that an annotation holds are to be judged as field pins are."""
+        return isinstance(self.goal, VersionGoal) and self.goal.keeps_pins
 
     @property
     def rebased(self) -> bool:
@@ -102,6 +135,8 @@ class Change:
         for group in self.after.groups:
             old, incoming = self.previous(group), self.after.destination(group)
             outgoing = self.before and old and self.before.destination(old)
+            if old and old.spec != group.spec:
+                outgoing = old.spec
             # A group that is held where it is keeps its machines, and so their templates.
             stays = old and incoming == old.spec and group.pin
             if outgoing and incoming and outgoing != incoming and not stays:

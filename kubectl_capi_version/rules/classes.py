@@ -1,5 +1,6 @@
 """What admission asks of a ClusterClass, and of a Cluster's use of one."""
 
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 
@@ -126,7 +127,7 @@ def patches_fit_their_class(change: ClassChange) -> Iterator[Problem]:
                 f"A patch selects a {patch.kind} of {patch.api_version} that the class does not "
                 "use there.",
             )
-        for name in patch.variables:
+        for name in (re.split(r"[.\[]", each)[0] for each in patch.copies.values()):
             if name != "builtin" and name not in cluster_class.variables:
                 yield Problem(
                     patch.place, f"A patch copies the variable {name}, which is not defined."

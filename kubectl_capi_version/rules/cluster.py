@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
+from kubectl_capi_version.model.errors import Advice
 from kubectl_capi_version.model.objects import Place
 from kubectl_capi_version.rules.change import Change, ClassChange, Problem
 from kubectl_capi_version.rules.rule import rule
 from kubectl_capi_version.schema.names import UNSAFE
+from kubectl_capi_version.schema.unsafe import removal_command, unsafe_place
 
 
 @rule("malformed", admission=True)
@@ -25,9 +27,10 @@ def nothing_is_being_deleted(change: Change) -> Iterator[Problem]:
     cluster = change.after
     if cluster.deleted and change.written:
         yield Problem(Place(cluster.key), f"{cluster.name} is being deleted.")
-    elif change.goal and change.goal.group.deleted:
+    elif change.pin_goal and change.pin_goal.group.deleted:
         yield Problem(
-            cluster.place_of(change.goal.group), f"{change.goal.group.name} is being deleted."
+            cluster.place_of(change.pin_goal.group),
+            f"{change.pin_goal.group.name} is being deleted.",
         )
 
 
@@ -42,7 +45,9 @@ def nothing_is_paused(change: Change) -> Iterator[Problem]:
     repinned = [new for old, new in change.kept_workers if old.pin != new.pin]
     touched = [*repinned, *(worker for worker, _ in change.moved_workers)]
     remedy = "Resume it first, or allow this rule to store the change for then."
-    if change.versions and change.versions[1] > change.versions[0]:
+    if change.raised_to or (
+        change.before and change.before.control_plane.spec != cluster.control_plane.spec
+    ):
         touched.append(cluster.control_plane)
     if cluster.paused and touched:
         yield Problem(Place(cluster.key), f"{cluster.name} is paused.", remedy)
@@ -62,7 +67,7 @@ def version_checks_are_on(change: Change) -> Iterator[Problem]:
     cluster = change.after
     if UNSAFE in cluster.annotations:
         yield Problem(
-            Place(cluster.key).annotation(UNSAFE),
+            unsafe_place(cluster.key),
             f"{cluster.name} has the annotation that turns off every version check.",
-            "Remove the annotation.",
+            steps=(Advice("To remove it", removal_command(cluster.key)),),
         )

@@ -1,17 +1,34 @@
 """Lowering a cluster's version. How much harm that does depends on who has taken the higher one."""
 
+import re
 from collections.abc import Iterator
 
+from kubectl_capi_version.model.errors import Advice, Command
 from kubectl_capi_version.rules.change import UNCHECKED, Change, Problem
 from kubectl_capi_version.rules.rule import rule
-from kubectl_capi_version.status.uptake import Reach, Uptake, uptake
+from kubectl_capi_version.schema.names import KUBEADM_CONTROL_PLANE
+from kubectl_capi_version.status.uptake import Reach, Uptake, lowered_too_late, uptake
+
+_READS_A_VERSION = re.compile(r"builtin.*?\bversion\b")
 
 
 def _uptake(change: Change) -> Uptake | None:
-    if not (change.before and change.versions):
-        return None
-    old, new = change.versions
-    return uptake(change.before, new) if new < old else None
+    before, version = change.before, change.after.version
+    lowers = change.is_downgrade or (change.versions and not change.raised_to)
+    return uptake(before, version) if before and version and lowers else None
+
+
+def _by_downgrade(change: Change, found: Uptake, rule_name: str) -> tuple[str, tuple[object, ...]]:
+    words = "downgrade", change.after.name, found.target, "--allow", rule_name
+    return (
+        ("To go ahead, allow this rule.", ()) if change.is_downgrade else ("To do it safely", words)
+    )
+
+
+def _way_back_up(change: Change) -> Iterator[Advice]:
+    if change.before and (taken := lowered_too_late(change.before)):
+        command = Command(change.after.namespace, ("upgrade", change.after.name, str(taken)))
+        yield Advice(f"To put {taken} back instead", command)
 
 
 @rule("minor-downgrade", final=True)
@@ -27,7 +44,8 @@ def control_plane_keeps_its_minor(change: Change) -> Iterator[Problem]:
         yield Problem(
             cluster.version_place,
             f"{cluster.name} cannot go back to {found.target}: {found.evidence}.",
-            "Kubernetes does not support that. Restore the cluster from a backup.",
+            "Kubernetes does not support that. The way back is to restore from a backup.",
+            steps=tuple(_way_back_up(change)),
         )
 
 
@@ -40,7 +58,9 @@ def no_node_runs_the_higher_patch(change: Change) -> Iterator[Problem]:
     found, cluster = _uptake(change), change.after
     if found and found.reach is Reach.PATCH:
         yield Problem(
-            cluster.version_place, f"Going back to {found.target} is a rollback: {found.evidence}."
+            cluster.version_place,
+            f"Going back to {found.target} is a rollback: {found.evidence}.",
+            *_by_downgrade(change, found, "patch-rollback"),
         )
 
 
@@ -56,6 +76,47 @@ def nothing_has_taken_the_higher_version(change: Change) -> Iterator[Problem]:
         yield Problem(
             cluster.version_place,
             f"Going back to {found.target} aborts an upgrade: {found.evidence}.",
+            *_by_downgrade(change, found, "abort-upgrade"),
+            steps=tuple(_way_back_up(change)),
+        )
+
+
+@rule("rollback-unpredictable", final=True)
+def class_patches_do_not_depend_on_the_version(change: Change) -> Iterator[Problem]:
+    """Nodes cannot be rolled back where a class's patches depend on the version, or are external.
+
+    A rollback lowers each group's own object, so its machines would be made from the templates
+    that the patches produced for the higher version.
+    """
+    found, cluster_class = _uptake(change), change.after.cluster_class
+    if not (found and found.reach is Reach.PATCH and cluster_class):
+        return
+    if cluster_class.external_patches or any(
+        _READS_A_VERSION.search(each.source) for each in cluster_class.patches
+    ):
+        yield Problem(
+            change.after.version_place,
+            f"The patches of {cluster_class.key} may have made templates for the higher version.",
+            "Go on to a release that works instead.",
+        )
+
+
+@rule("control-plane-not-lowered", final=True)
+def only_kubeadm_is_lowered(change: Change) -> Iterator[Problem]:
+    """`downgrade` lowers no control plane object but a KubeadmControlPlane.
+
+    Other providers refuse a lower version, or pass it to a cloud whose answer is not known.
+    """
+    group = change.after.control_plane
+    old = change.previous(group)
+    if (
+        change.is_downgrade
+        and old
+        and old.spec != group.spec
+        and group.kind != KUBEADM_CONTROL_PLANE.name
+    ):
+        yield Problem(
+            change.after.version_place, f"{group.key} has taken {old.spec}, and cannot be lowered."
         )
 
 

@@ -38,12 +38,16 @@ def standing(cluster: Cluster) -> Iterator[Finding]:
 def verdict(findings: Iterable[Finding], allowed: Collection[str]) -> tuple[Finding, ...]:
     """Each finding once, the most severe first, with the allowed ones as warnings."""
     lifted = {name for name in allowed if not RULES[name].final}
-    final = (_softened(each) if each.rule in lifted else each for each in findings)
+    final = (_lifted(each) if each.rule in lifted else each for each in findings)
     return tuple(sorted(dict.fromkeys(final), key=lambda each: list(Severity).index(each.severity)))
 
 
 def _softened(finding: Finding) -> Finding:
     return replace(finding, severity=Severity.WARNING) if finding.stops_a_write else finding
+
+
+def _lifted(finding: Finding) -> Finding:
+    return replace(_softened(finding), remedy="", command=None, steps=())
 
 
 def _findings(change: Subject, rules: Iterable[Rule]) -> Iterator[Finding]:
@@ -65,5 +69,6 @@ def _finding(rule: Rule, change: Subject, problem: Problem) -> Finding:
         place=problem.place,
         message=problem.message,
         remedy=problem.remedy,
+        steps=problem.steps,
         command=Command((cluster or problem.place.key).namespace, words) if words else None,
     )

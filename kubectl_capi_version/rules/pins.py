@@ -28,7 +28,7 @@ def pin_field_takes_effect(change: Change) -> Iterator[Problem]:
                 "To hold it by annotation",
                 (*change.pin_command(pin.worker), "--mechanism", "annotation"),
             )
-        elif support is PinField.GATE_OFF and change.goal and not change.written:
+        elif support is PinField.GATE_OFF and change.pin_goal and not change.written:
             yield Problem(
                 pin.place,
                 f"The pin of {name} holds nothing while the gate {PIN_GATE} is off.",
@@ -39,8 +39,8 @@ def pin_field_takes_effect(change: Change) -> Iterator[Problem]:
 @rule("annotation-cannot-move")
 def annotation_holds_where_the_spec_is(change: Change) -> Iterator[Problem]:
     """An annotation holds a group where its spec is, and cannot take it to another version."""
-    asked = change.goal.version if change.goal else None
-    worker = change.goal and change.after.find(change.goal.group)
+    asked = change.pin_goal.version if change.pin_goal else None
+    worker = change.pin_goal and change.after.find(change.pin_goal.group)
     if (
         asked
         and worker
@@ -62,7 +62,7 @@ def unpin_releases_the_group(change: Change) -> Iterator[Problem]:
 
     That annotation holds its own worker and all later ones of the same kind.
     """
-    goal = change.goal
+    goal = change.pin_goal
     worker = goal and not goal.version and change.after.find(goal.group)
     if worker and worker.held_by:
         holder = next(
@@ -79,7 +79,7 @@ def unpin_releases_the_group(change: Change) -> Iterator[Problem]:
 @rule("rollout-continues", Severity.WARNING)
 def pin_comes_before_the_rollout(change: Change) -> Iterator[Problem]:
     """A pin does not stop a rollout that has begun."""
-    goal = change.goal
+    goal = change.pin_goal
     if goal and goal.version and is_upgrading(goal.group):
         yield Problem(
             change.after.place_of(goal.group),
@@ -91,7 +91,7 @@ def pin_comes_before_the_rollout(change: Change) -> Iterator[Problem]:
 @rule("group-unseen")
 def group_can_be_read(change: Change) -> Iterator[Problem]:
     """A pin is judged by its group's object and its control plane's, so both must be readable."""
-    cluster, goal = change.after, change.goal
+    cluster, goal = change.after, change.pin_goal
     for group in (goal.group, cluster.control_plane) if goal else ():
         if not (group.exists and group.spec) and (group.managed or group.key):
             why = (

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from kubectl_capi_version.model.cluster import Cluster
 from kubectl_capi_version.model.group import Group, Mechanism, Role
+from kubectl_capi_version.model.version import Version
 from kubectl_capi_version.rules.change import UNCHECKED, Change, Problem
 from kubectl_capi_version.rules.ordering import sorts_above, sorts_below
 from kubectl_capi_version.rules.rule import rule
@@ -24,6 +25,12 @@ def versions_are_in_the_class_list(change: Change) -> Iterator[Problem]:
     """
     cluster, cluster_class = change.after, change.after.cluster_class
     asked = [(pin.place, pin.version) for pin in change.field_pins]
+    if change.keeps_pins:
+        asked += [
+            (cluster.place_of(each), each.spec)
+            for each in cluster.workers
+            if cluster.defers(each) and each.spec
+        ]
     if cluster_class and cluster_class.versions:
         for place, version in [(cluster.version_place, cluster.version), *asked]:
             if version and str(version) not in cluster_class.versions:
@@ -31,6 +38,7 @@ def versions_are_in_the_class_list(change: Change) -> Iterator[Problem]:
                     change.blame(place, cluster_class.place.at("kubernetesVersions")),
                     f"{cluster_class.key} does not list {version}, which {cluster.name} asks for.",
                     f"It lists {', '.join(cluster_class.versions)}.",
+                    admitted=place.path[-1] != "version",  # an annotation's version is not checked
                 )
 
 
@@ -46,6 +54,8 @@ def version_does_not_decrease(change: Change) -> Iterator[Problem]:
         yield Problem(
             cluster.version_place,
             f"The version of {cluster.name} cannot be lowered from {old} to {new}.",
+            "To go back as far as is safe",
+            ("downgrade", cluster.name, new),
             admitted=UNSAFE in cluster.annotations,
         )
 
@@ -70,7 +80,7 @@ def version_rises_by_one_minor(change: Change) -> Iterator[Problem]:
         return
     old, new = change.versions
     if new.series > (old.major, old.minor + 1):
-        hops = [f"v{old.major}.{minor}" for minor in range(old.minor + 1, new.minor)[:5]]
+        hop = Version(old.major, old.minor + 1)
         refused = (
             UNSAFE not in cluster.annotations
             if cluster.class_key
@@ -79,7 +89,7 @@ def version_rises_by_one_minor(change: Change) -> Iterator[Problem]:
         yield Problem(
             cluster.version_place,
             f"{cluster.name} cannot go from {old} to {new} in one step.",
-            f"Go first to a release of {', then '.join(hops)}." if hops else "",
+            f"Go first to a release of {hop}, and on from there one minor at a time.",
             severity=UNCHECKED if cluster.class_key and not cluster_class else None,
             admitted=not refused,
         )
@@ -97,38 +107,44 @@ def previous_upgrade_is_done(change: Change) -> Iterator[Problem]:
     if not (before and change.versions and before.class_key) or _decreases(change):
         return
 
-    def problem(reason: str, known: bool = True) -> Problem:
+    def problem(reasons: list[str], remedy: str, *command: object, known: bool = True) -> Problem:
         verb = "cannot" if known else "may not be able to"
         return Problem(
             cluster.version_place,
-            f"The version of {cluster.name} {verb} change yet: {reason}.",
-            "To see where it is",
-            ("status", cluster.name),
+            f"The version of {cluster.name} {verb} change yet: {'; '.join(reasons)}.",
+            remedy,
+            command,
             None if known else UNCHECKED,
             admitted=UNSAFE in cluster.annotations,
         )
 
-    if "AfterClusterUpgrade" in cluster.annotations.get(PENDING_HOOKS, ""):
-        yield problem("its AfterClusterUpgrade hook is pending")
+    hooked = "AfterClusterUpgrade" in cluster.annotations.get(PENDING_HOOKS, "")
+    busy = ["its AfterClusterUpgrade hook is pending"] if hooked else []
+    held: list[str] = []
     unseen = []
-    for group in before.groups:
-        if group.managed and (reason := _unfinished(before, group)):
-            yield problem(f"{group.name} {reason}")
-        elif group.managed and not _shows_its_progress(before, group):
+    for group in (each for each in before.groups if each.managed):
+        if reason := _unfinished(before, group, change.keeps_pins):
+            is_held = before.defers(group) and not change.keeps_pins
+            (held if is_held else busy).append(f"{group.name} {reason}")
+        elif not _shows_its_progress(before, group):
             unseen.append(group.name)
+    if busy:
+        yield problem(busy, "To see where it is", "status", cluster.name)
+    if held:
+        onward = "upgrade", cluster.name, cluster.version, "--keep-pins"
+        yield problem(held, "Unpin first or, to go past", *onward)
     if unseen:
-        yield problem(
-            f"nothing shows whether {', '.join(unseen)} took {before.version}", known=False
-        )
+        reason = f"nothing shows whether {', '.join(unseen)} took {before.version}"
+        yield problem([reason], "Allow this rule to leave that to the server.", known=False)
 
 
-def _unfinished(cluster: Cluster, group: Group) -> str:
+def _unfinished(cluster: Cluster, group: Group, keeps_pins: bool) -> str:
     """Why admission calls a group unfinished. It compares strings, where we compare releases."""
     spec, version = group.spec, cluster.version
     if not (spec and version and group.observed):
         return "does not exist yet" if group.absent and group.role is Role.CONTROL_PLANE else ""
     differs = spec.without_build != version.without_build if cluster.is_v1_10 else spec != version
-    if differs and not group.pinned_by(Mechanism.FIELD):
+    if differs and not (group.pinned_by(Mechanism.FIELD) or (keeps_pins and cluster.defers(group))):
         return f"is {'held' if cluster.defers(group) else 'still'} on {spec}"
     if group.role is Role.CONTROL_PLANE:
         others = [each for each in group.reported if sorts_above(spec, each)]

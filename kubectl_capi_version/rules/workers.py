@@ -1,9 +1,10 @@
 """Versions that admission accepts for a worker, and that then do harm."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from kubectl_capi_version.model.finding import Severity
-from kubectl_capi_version.model.group import Group, Role
+from kubectl_capi_version.model.group import Group, Mechanism, Role
 from kubectl_capi_version.model.objects import Place
 from kubectl_capi_version.rules.change import UNCHECKED, Change, Problem
 from kubectl_capi_version.rules.rule import rule
@@ -30,7 +31,8 @@ def worker_is_not_ahead_of_the_control_plane(change: Change) -> Iterator[Problem
     remedy = "Upgrade the control plane first, or wait until it has been."
     for worker in cluster.workers:
         place = cluster.place_of(worker)
-        version = moved.get(worker.identity) or (None if worker.managed else worker.spec)
+        own = not worker.managed or cluster.defers(worker)
+        version = moved.get(worker.identity) or (worker.spec if own else None)
         if not version or not spec:
             continue
         if version > spec:
@@ -57,12 +59,8 @@ def worker_is_not_lowered(change: Change) -> Iterator[Problem]:
     """
     for old, new in change.kept_workers:
         if old.spec and new.spec and new.spec < old.spec:
-            yield Problem(
-                change.after.place_of(new),
-                f"{new.name} is already on {old.spec}, and would be lowered to {new.spec}.",
-                "To hold it where it is",
-                change.pin_command(new, old.spec),
-            )
+            message = f"{new.name} is already on {old.spec}, and would be lowered to {new.spec}."
+            yield Problem(change.after.place_of(new), message)
 
 
 @rule("worker-out-of-skew")
@@ -115,9 +113,9 @@ def held_group_can_add_machines(change: Change) -> Iterator[Problem]:
     """
     cluster = change.after
     moved = [worker for worker, _ in change.moved_workers]
-    for worker in cluster.workers:
+    for worker in (_as_held(change, each) for each in cluster.workers if each not in moved):
         check = (worker.pin or worker.held_by) and refusing_check(cluster, worker)
-        if check and cluster.version and worker not in moved:
+        if check and cluster.version:
             by_patch = check == CONTROL_PLANE_SKEW
             ahead = cluster.version if by_patch else cluster.version.bare
             yield Problem(
@@ -128,6 +126,17 @@ def held_group_can_add_machines(change: Change) -> Iterator[Problem]:
             )
 
 
+def _as_held(change: Change, worker: Group) -> Group:
+    """A worker that an annotation holds stays as the topology left it before the change."""
+    before, old = change.before, change.previous(worker)
+    if not (before and old and worker.pin and worker.pinned_by(Mechanism.ANNOTATION)):
+        return worker
+    spec = worker.spec or before.version  # manifests do not show it, and it is no higher
+    reached = old.skipped_checks if before.fresh and not before.failing else ()
+    skipped = *worker.skipped_checks, *reached
+    return replace(worker, pin=replace(worker.pin, version=spec), skipped_checks=skipped)
+
+
 def _way_out_for_stranded(
     change: Change, worker: Group, by_patch: bool
 ) -> tuple[str, tuple[object, ...]]:
@@ -136,7 +145,10 @@ def _way_out_for_stranded(
         return "If it can do without new machines until it is released, allow this rule.", ()
     if by_patch:
         return "To let it", change.pin_command(worker)
-    return "To let it follow the cluster", ("unpin", change.after.address(worker))
+    return "Allow this rule or, to let it follow the cluster", (
+        "unpin",
+        change.after.address(worker),
+    )
 
 
 @rule("worker-removed")

@@ -1,7 +1,6 @@
 """Reading a ClusterClass."""
 
 import json
-import re
 from collections.abc import Iterator
 
 from kubectl_capi_version.model.cluster_class import (
@@ -91,14 +90,14 @@ def _templates(
 def _patch(patch: Fields, definition: Fields) -> ClassPatch:
     selector = definition.under("selector")
     operations = list(definition.each("jsonPatches", by="path"))
-    copied = (each.text("valueFrom", "variable") for each in operations)
+    copied = {each.text("path"): each.text("valueFrom", "variable") for each in operations}
     return ClassPatch(
         place=patch.place,
         api_version=selector.text("apiVersion"),
         kind=selector.text("kind"),
         targets=tuple(_targets(selector.under("matchResources"))),
         paths=tuple(each.text("path") for each in operations),
-        variables=tuple(re.split(r"[.\[]", each)[0] for each in copied if each),
+        copies={path: variable for path, variable in copied.items() if variable},
         source=json.dumps(
             [patch.text("enabledIf"), [each.raw for each in operations]],
             sort_keys=True,

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -44,7 +44,7 @@ class Files(Source):
     def namespaces(self) -> list[str]:
         return sorted({key.namespace for key in self.inventory.objects})
 
-    def read(self, selection: Selection, depth: Depth) -> Snapshot:
+    def read(self, selection: Selection, depth: Depth, also: Collection[Key] = ()) -> Snapshot:
         return read_snapshot(self.inventory, selection)
 
     @cached_property

@@ -5,7 +5,7 @@ so the Machines of settled clusters are never read.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from kubectl_capi_version.model.cluster import Cluster, Snapshot
@@ -37,13 +37,16 @@ class Live(Source):
         found = self.server.client.request("GET", "/api/v1/namespaces")
         return [each["metadata"]["name"] for each in found.get("items", ())]
 
-    def read(self, selection: Selection, depth: Depth) -> Snapshot:
+    def read(self, selection: Selection, depth: Depth, also: Collection[Key] = ()) -> Snapshot:
         reading = Reading(self.server)
         read_groups(reading, [selection])
         snapshot = read_snapshot(reading.inventory, selection)
         if not snapshot.clusters and names.CLUSTER in reading.gaps:
             raise Failure(reading.gaps[names.CLUSTER])
-        queries = [*machine_queries(snapshot.clusters, selection)]
+        queries = [
+            *machine_queries(snapshot.clusters, selection),
+            *reading.queries_for(also, False),
+        ]
         while depth is not Depth.NAMES:
             needed = (key for cluster in snapshot.clusters for key in references(cluster, depth))
             if not reading.add([*queries, *reading.queries_for(needed, not selection.namespace)]):

@@ -22,7 +22,7 @@ from kubectl_capi_version.model.errors import Failure
 # It learns the proxy's pid, then waits for our end of the pipe to close, however that happens.
 _KEEPER = 'read -r pid; read -r _; kill "$pid"; rm -rf "$1"'
 # The proxy outlives Ctrl-C, so that an interrupted command can still clean up.
-_IGNORING_INTERRUPTS = 'trap "" INT; exec "$@"'
+_IGNORING_INTERRUPTS = 'trap "" INT HUP; exec "$@"'
 _LOG_LINE = re.compile(r"[IWEF]\d{4} \d\d:|\d{4}/\d\d/\d\d \d\d:")
 _MAX_SOCKET_FOLDER = 70  # a socket's whole path is limited to about 100 bytes
 _POD_NAMESPACE = Path("/var/run/secrets/kubernetes.io/serviceaccount/namespace")
@@ -96,6 +96,16 @@ class Proxy:
             self._relay.join()
             raise Failure(f"kubectl cannot connect: {_one_line(self._complaint)}")
         return self._socket
+
+    @property
+    def has_ended(self) -> bool:
+        return not self._relay.is_alive()
+
+    def again(self) -> "Proxy":
+        """A new proxy to the same context, whichever is current by now."""
+        context = [f"--context={self.context.name}"] if self.context.name else []
+        self.close()
+        return Proxy([*self._flags, *context], quiet=False)
 
     def close(self) -> None:
         self._keeper.communicate()

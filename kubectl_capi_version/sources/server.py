@@ -49,6 +49,12 @@ class Server:
 
         return Client(self.proxy.socket, self._timeout, CONCURRENCY, self._warn)
 
+    def reconnect_if_cut(self) -> None:
+        """A signal to the whole process group ends the proxy too."""
+        if self.proxy.has_ended:
+            self.proxy = self.proxy.again()
+            del self.client
+
     def prefer(self, kind: Kind, version: str) -> None:
         """Read a kind in this API version, if the server has it."""
         self._served[kind] = version
@@ -123,9 +129,10 @@ class Server:
                 return
 
 
-def object_path(raw: Raw) -> str:
+def object_path(raw: Raw, named: bool = True) -> str:
     kind, namespace, name = key_of(raw)
-    return _path(*raw["apiVersion"].split("/"), "namespaces", namespace, kind.plural, name)
+    collection = *raw["apiVersion"].split("/"), "namespaces", namespace, kind.plural
+    return _path(*collection, name) if named else _path(*collection)
 
 
 def _path(*segments: str) -> str:

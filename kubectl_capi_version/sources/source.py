@@ -1,12 +1,14 @@
 """What every source of clusters offers."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Collection
 from dataclasses import replace
 from difflib import get_close_matches
 from enum import Enum, auto
 
 from kubectl_capi_version.model.cluster import Snapshot
 from kubectl_capi_version.model.errors import Failure
+from kubectl_capi_version.model.objects import Key
 from kubectl_capi_version.model.selection import Selection
 
 
@@ -29,11 +31,11 @@ class Source(ABC):
     def namespaces(self) -> list[str]: ...
 
     @abstractmethod
-    def read(self, selection: Selection, depth: Depth) -> Snapshot: ...
+    def read(self, selection: Selection, depth: Depth, also: Collection[Key] = ()) -> Snapshot: ...
 
-    def load(self, selection: Selection, depth: Depth) -> Snapshot:
+    def load(self, selection: Selection, depth: Depth, also: Collection[Key] = ()) -> Snapshot:
         """Read, and fail if the cluster that was named is not there."""
-        snapshot = self.read(selection, depth)
+        snapshot = self.read(selection, depth, also)
         if selection.name is None or snapshot.clusters:
             return snapshot
         others = self.read(replace(selection, name=None), Depth.NAMES).clusters

@@ -14,12 +14,18 @@ _NEED_A_PERSON = (State.DELETING, State.BLOCKED, State.DRIFTED, State.BEHIND)
 @dataclass(frozen=True)
 class Target:
     version: Version | None = None  # the one that the cluster must also ask for
-    groups: Collection[str] = ()  # only these, if any are named
+    groups: Collection[str] | None = None  # None for all
+    midway: bool = False  # a plan has more to write, and reconciling may fail until it has
+
+    @staticmethod
+    def on_the_way(group: str | None) -> "Target":
+        return Target(groups=[group] if group else [], midway=True)
 
 
 @dataclass(frozen=True)
 class Arrival:
     status: ClusterStatus
+    asks: bool  # for the version that is waited for
     awaited: str  # what the cluster as a whole still waits for
     pending: tuple[GroupStatus, ...]
     stuck: tuple[GroupStatus, ...]
@@ -34,9 +40,11 @@ class Arrival:
 
 
 def arrival(cluster: Cluster, target: Target) -> Arrival:
-    status = assess(cluster)
+    status = assess(
+        replace(cluster, reconciled=None) if target.midway and cluster.failing else cluster
+    )
     groups = tuple(
-        each for each in status.groups if not target.groups or each.group.name in target.groups
+        each for each in status.groups if target.groups is None or each.group.name in target.groups
     )
     pending = tuple(each for each in groups if not _has_arrived(cluster, each))
     asks = _asks_for(cluster, target.version)
@@ -48,7 +56,7 @@ def arrival(cluster: Cluster, target: Target) -> Arrival:
         awaited = "the topology controller to see the latest edit"
     elif not cluster.fresh:
         awaited = "the cluster to be resumed"
-    return Arrival(replace(status, groups=groups), awaited, pending, stuck)
+    return Arrival(replace(status, groups=groups), asks, awaited, pending, stuck)
 
 
 def _asks_for(cluster: Cluster, version: Version | None) -> bool:

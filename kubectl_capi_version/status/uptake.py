@@ -1,20 +1,26 @@
 """How far the versions above some target have got in a cluster."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
 from kubectl_capi_version.model.cluster import Cluster
-from kubectl_capi_version.model.group import Group
+from kubectl_capi_version.model.errors import Advice, Command
+from kubectl_capi_version.model.group import Group, Machine
+from kubectl_capi_version.model.objects import Key
 from kubectl_capi_version.model.version import Version
+from kubectl_capi_version.schema.names import MACHINE
 from kubectl_capi_version.status.running import running
 
 
 class Reach(Enum):
+    """In order of how far."""
+
+    UNKNOWN = auto()
     NOTHING = auto()  # no group has taken one
     SPEC = auto()  # a group has, and no node runs it
-    PATCH = auto()  # nodes run a higher patch release
-    MINOR = auto()  # nodes run a higher minor
-    UNKNOWN = auto()
+    PATCH = auto()  # nodes run one, and could go back
+    MINOR = auto()  # the control plane's nodes run a higher minor
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,11 +31,16 @@ class Uptake:
 
 
 def uptake(cluster: Cluster, target: Version) -> Uptake:
-    groups = [each for each in cluster.groups if each.managed or each is cluster.control_plane]
+    groups = [
+        each for each in cluster.groups if each.managed or not (cluster.class_key or each.pin)
+    ]
     runs = [(group, each) for group in groups for each in _presumed(group) if each > target]
     if runs:
-        group, highest = max(runs, key=lambda found: found[1].numbers)
-        reach = Reach.MINOR if highest.series > target.series else Reach.PATCH
+        group, highest = max(
+            runs, key=lambda found: (found[0] is cluster.control_plane, found[1].numbers)
+        )
+        too_far = group is cluster.control_plane and highest.series > target.series
+        reach = Reach.MINOR if too_far else Reach.PATCH
         verb = "runs" if highest in running(group).nodes else "may run"
         return Uptake(target, reach, f"{group.name} {verb} {highest}")
     if unseen := [
@@ -51,3 +62,26 @@ def _presumed(group: Group) -> list[Version]:
         and all(each.kubelet or not each.has_node for each in group.machines)
     )
     return [*running(group).nodes, *([] if shown or not group.spec else [group.spec])]
+
+
+def unjoined(group: Group, above: Version) -> list[Machine]:
+    """The Machines that were made for a higher version, and have no node."""
+    return [
+        each for each in group.machines if each.spec and each.spec > above and not each.has_node
+    ]
+
+
+def deletions(cluster: Cluster, above: Version) -> Iterator[Advice]:
+    """Such a Machine blocks its control plane until it goes, and that is a person's decision."""
+    for machine in unjoined(cluster.control_plane, above):
+        yield Advice(
+            f"{machine.name} never joined, and stays until it is deleted. Check that it is not a "
+            "member of etcd and that the other members are healthy, then",
+            Command.on(Key(MACHINE, cluster.namespace, machine.name), "delete"),
+        )
+
+
+def lowered_too_late(cluster: Cluster) -> Version | None:
+    """The version of a control plane that is above its own topology's."""
+    spec = cluster.control_plane.spec
+    return spec if spec and cluster.version and spec > cluster.version else None

@@ -1,11 +1,17 @@
 """A namespace of a real management cluster, with clusters whose machines exist only in memory."""
 
+import contextlib
 import json
 import secrets
 import subprocess
 import time
+from types import SimpleNamespace
+
+import urllib3
 
 from tests.support.fleet import BOOTSTRAP, CONTROL, CORE, INFRA, OLD
+from tests.support.relay import Relay
+from tests.support.server import free_port
 
 MINUTES = 8
 JOIN = {"nodeRegistration": {"name": "{{ local_hostname }}"}}
@@ -46,6 +52,39 @@ class Management:
         assert code in (None, result.code), result.out + result.err
         return result
 
+    def start(self, *words, **streams):
+        return self._plugin.start(*words, "-n", self.namespace, **streams)
+
+    def paste(self, command):
+        """Run a command just as the plugin printed it."""
+        subprocess.run(
+            command, shell=True, env=self._plugin.env, check=True, stdin=subprocess.DEVNULL
+        )
+
+    @contextlib.contextmanager
+    def before_first_write(self, act):
+        """Give the flags that send the plugin through a relay that acts before it writes."""
+        port, pending, pool = free_port(), [act], urllib3.PoolManager(maxsize=8)
+        proxy = subprocess.Popen(
+            ["kubectl", "proxy", f"--port={port}"], env=self._plugin.env, stdout=subprocess.PIPE
+        )
+        proxy.stdout.readline()
+
+        def send(method, path, body, content, user):
+            url = f"http://127.0.0.1:{port}{path}"
+            return pool.request(method, url, body=body, headers={"Content-Type": content})
+
+        with Relay(SimpleNamespace(send=send)) as relay:
+            relay.intercept = lambda request: request.writes and pending and pending.pop()(request)
+            try:
+                yield "--server", relay.url, "--request-timeout=5m"
+            finally:
+                relay.shutdown()
+                proxy.kill()
+
+    def running(self):
+        return {name: set(group["running"]) for name, group in self.groups().items()}
+
     def groups(self):
         return self.run("status", "prod", "-o", "json").groups
 
@@ -82,6 +121,55 @@ class Management:
         return [
             self._object(INFRA, "DevMachineTemplate", "quick", {"backend": backend}),
             self._object(BOOTSTRAP, "KubeadmConfigTemplate", "quick", {"joinConfiguration": JOIN}),
+        ]
+
+    def boot_time_patch(self, template):
+        """A class's patch that sets how long the control plane's machines take to boot."""
+        selector = {
+            "apiVersion": f"{INFRA}/{self.api}",
+            "kind": "DevMachineTemplate",
+            "matchResources": {"controlPlane": True},
+        }
+        path = "/spec/template/spec/backend/inMemory/vm/provisioning/startupDuration"
+        operation = {"op": "replace", "path": path, "valueFrom": {"template": template}}
+        return [
+            {"name": "boot", "definitions": [{"selector": selector, "jsonPatches": [operation]}]}
+        ]
+
+    def plain(self):
+        """The objects of a cluster "prod" without a class, with prod-md-0 and prod-md-1."""
+        old = self.api == "v1beta1"
+
+        def ref(group, kind, name):
+            where = {"apiVersion": f"{group}/{self.api}"} if old else {"apiGroup": group}
+            return where | {"kind": kind, "name": name}
+
+        machines = {"infrastructureRef": ref(INFRA, "DevMachineTemplate", "quick")}
+        bootstrap = {"configRef": ref(BOOTSTRAP, "KubeadmConfigTemplate", "quick")}
+        worker = {"clusterName": "prod", "version": OLD, "bootstrap": bootstrap, **machines}
+        control_plane = {"version": OLD, "replicas": 1, "kubeadmConfigSpec": KUBEADM}
+        control_plane["machineTemplate"] = machines if old else {"spec": machines}
+        infrastructure = self._object(INFRA, "DevCluster", "prod", {"backend": {"inMemory": {}}})
+        infrastructure["metadata"]["annotations"] = {
+            "e2e": "its controller needs this map to exist"
+        }
+        refs = {
+            "infrastructureRef": ref(INFRA, "DevCluster", "prod"),
+            "controlPlaneRef": ref(CONTROL, "KubeadmControlPlane", "prod"),
+        }
+
+        def deployment(name):
+            labels = {"worker": name}
+            template = {"metadata": {"labels": labels}, "spec": worker}
+            spec = {"clusterName": "prod", "replicas": 1, "selector": {"matchLabels": labels}}
+            return self._object(CORE, "MachineDeployment", name, spec | {"template": template})
+
+        return [
+            *self._templates(),
+            infrastructure,
+            self._object(CONTROL, "KubeadmControlPlane", "prod", control_plane),
+            self._object(CORE, "Cluster", "prod", refs),
+            *map(deployment, ["prod-md-0", "prod-md-1"]),
         ]
 
     def with_class(self, **class_spec):

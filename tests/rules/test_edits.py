@@ -28,7 +28,7 @@ from tests.support.fleet import (
     topology,
     without,
 )
-from tests.support.scenes import class_patch, repointed, with_variable, worker_class
+from tests.support.scenes import class_patch, on_aws, repointed, with_variable, worker_class
 
 VERSION = "spec.topology.version"
 ENTRY = "spec.topology.workers.machineDeployments[md-0]"
@@ -80,12 +80,6 @@ def case(rule, field, verdict, before, edit):
 OTHER_KIND = changing(worker_class, {"infrastructure": {"templateRef": {"kind": "BigTemplate"}}})
 OLD_IMAGE = content(image="ubuntu-2204-1-30-2-hunter2")
 PLAIN_PIN = {"metadata": {"annotations": {MARK: "{}"}}}
-ON_AWS = content(infrastructureRef={"kind": "AWSMachineTemplate"})
-AWS_TEMPLATE = {
-    "apiVersion": f"{INFRA}/v1beta2",
-    "kind": "AWSMachineTemplate",
-    "metadata": {"name": "worker", "namespace": "default"},
-} | content(ami={"id": "ami-0a1b"})
 PENDING_HOOK = {
     "metadata": {"annotations": {f"runtime.{CORE}/pending-hooks": "AfterClusterUpgrade"}}
 }
@@ -223,6 +217,13 @@ PENDING_HOOK = {
             worker_to(PATCHED),
         ),
         case("stranded-group", f"{ENTRY}.version", HARM, manifests(cluster(md(pin=OLD))), to(NEW)),
+        case(
+            "stranded-group",
+            ENTRY,
+            HARM,
+            manifests(cluster(md(entry_annotations={DEFER: ""}))),
+            to(NEW),
+        ),
         case("worker-ahead", OWN, HARM, cluster(plain=True), worker_to(NEW)),
         case(
             "worker-ahead",
@@ -383,7 +384,7 @@ PENDING_HOOK = {
             "image-unverified",
             "spec.template.spec.ami.id",
             WARNS,
-            [*cluster(md(spec=OLD, extra=ON_AWS), version=PATCHED, plain=True), AWS_TEMPLATE],
+            on_aws(cluster(md(spec=OLD), version=PATCHED, plain=True)),
             worker_to(PATCHED),
         ),
     ],

@@ -54,6 +54,10 @@ class Result:
     def effects(self):
         return {each["group"]: each["machines"] for each in self.json["effects"]}
 
+    @property
+    def steps(self):
+        return [f"{step['action']} {step['name']}" for step in self.json["steps"]]
+
     def applied_to(self, objects):
         """A copy of the objects, after the plan's own JSON patches."""
         objects = copy.deepcopy(objects)

@@ -1,6 +1,7 @@
 """Edits that several tests make to the builders' objects."""
 
 import copy
+import json
 
 from tests.support.fleet import INFRA, content, find, merge
 
@@ -47,3 +48,14 @@ def repointed(objects, **settings):
         template = copy.deepcopy(find(objects, "ToyMachineTemplate", "worker"))
         objects.append(merge(template, {"metadata": {"name": "worker-2"}} | content(**settings)))
     return objects
+
+
+def on_aws(objects):
+    """The same objects, with one machine template of a provider whose image field is known."""
+    kept = [each for each in objects if each["kind"] != "ToyMachineTemplate"]
+    text = json.dumps(kept).replace("ToyMachineTemplate", "AWSMachineTemplate")
+    shared = text.replace(
+        'MachineTemplate", "name": "control-plane"', 'MachineTemplate", "name": "worker"'
+    )
+    template = find(objects, "ToyMachineTemplate", "worker") | {"kind": "AWSMachineTemplate"}
+    return [*json.loads(shared), template | content(ami={"id": "ami-old"})]

@@ -1,0 +1,99 @@
+"""Taking a confirmed plan's steps, and saying how that ended."""
+
+import time
+from collections.abc import Callable
+from typing import NoReturn
+
+from kubectl_capi_version.apply.run import Overtaken, Run
+from kubectl_capi_version.apply.unchecked import ChecksLeftOff
+from kubectl_capi_version.cli import terminal
+from kubectl_capi_version.cli.manner import Manner, Retreat
+from kubectl_capi_version.cli.progress import wait_for
+from kubectl_capi_version.cli.session import Session
+from kubectl_capi_version.model.cluster import Snapshot
+from kubectl_capi_version.model.errors import Advice, Command, Failure, Interrupted
+from kubectl_capi_version.model.plan import Plan, Wait
+from kubectl_capi_version.model.selection import Selection
+from kubectl_capi_version.output.commands import advice_lines
+from kubectl_capi_version.output.plan import plan_text
+from kubectl_capi_version.output.text import unpainted
+from kubectl_capi_version.sources.source import Depth
+from kubectl_capi_version.status.arrival import Target
+
+
+def write(
+    session: Session,
+    manner: Manner,
+    plan: Plan,
+    replan: Callable[[], Plan],
+    retreat: Retreat | None,
+) -> None:
+    selection = Selection(plan.cluster.namespace, plan.cluster.name)
+    deadline = time.monotonic() + manner.timeout
+
+    def wait(step: Wait) -> None:
+        wait_for(session, selection, Target.on_the_way(step.group), deadline - time.monotonic())
+
+    run = Run(session.live.server, plan, replan, wait)
+    try:
+        after = run.finish()
+    except ChecksLeftOff:
+        raise
+    except KeyboardInterrupt:
+        raise Interrupted(f"interrupted; {run.account}. To go on:", [plan.story.command]) from None
+    except Failure as failure:
+        if (
+            isinstance(failure, Overtaken)
+            and retreat
+            and (planner := retreat(plan, failure.now.snapshot))
+        ):
+            _undo(session, failure.now.snapshot, planner, wait)
+        failure.args = (f"{failure}; {run.account}. To plan what is left:",)
+        failure.commands = (plan.story.command,)
+        raise
+    terminal.conclude(plan.story.outcome, manner.output)
+    if plan.races and not after.cluster.fresh:
+        session.warn(
+            "the topology controller has not seen this yet; check with `status` that it held"
+        )
+    follow = Advice(
+        "To follow the rollout", Command(selection.namespace, ("wait", plan.cluster.name))
+    )
+    rolls = any(not effect.held for effect in plan.effects) and not manner.wait
+    for advice in (*([follow] if rolls else ()), *plan.story.afterwards):
+        for line in advice_lines(advice, session.spell):
+            terminal.conclude(line, manner.output)
+
+
+def _undo(
+    session: Session,
+    now: Snapshot,
+    planner: Callable[[Snapshot], Plan],
+    wait: Callable[[Wait], None],
+) -> NoReturn:
+    """Take the way back that the confirmed plan announced."""
+    back = planner(now)
+    cluster = back.cluster
+    lost = (
+        f"too late: the control plane of {cluster.name} took {cluster.control_plane.spec} meanwhile"
+    )
+    for line in plan_text(back, session.origin, session.spell, unpainted).splitlines():
+        terminal.tell(line)
+
+    def replan() -> Plan:
+        return planner(session.source.load(Selection(cluster.namespace, cluster.name), Depth.PLAN))
+
+    try:
+        Run(session.live.server, back, replan, wait).finish()
+    except ChecksLeftOff:
+        raise
+    except (Failure, KeyboardInterrupt) as error:
+        why = str(error) or "interrupted"
+        raise Failure(
+            f"{lost}, and {back.version} may not be back ({why}). To put it back:",
+            [back.story.command],
+        ) from None
+    again = Command(cluster.namespace, ("downgrade", cluster.name))
+    raise Failure(
+        f"{lost}, so {back.version} was put back. To see what is still possible:", [again]
+    )

@@ -1,0 +1,83 @@
+"""Raising a cluster's version."""
+
+from collections.abc import Iterator
+
+from kubectl_capi_version.model.cluster import Cluster, Snapshot
+from kubectl_capi_version.model.errors import Advice, BadUsage, Command
+from kubectl_capi_version.model.plan import Plan, Story
+from kubectl_capi_version.model.version import Version
+from kubectl_capi_version.plans.draft import Draft
+from kubectl_capi_version.plans.moves import (
+    MoveRequest,
+    followers,
+    move_in_turn,
+    only_cluster,
+    spelled_for,
+    topology_values,
+)
+from kubectl_capi_version.plans.naming import complete_version
+from kubectl_capi_version.plans.restore import CHECKS_OFF, plan_restore
+from kubectl_capi_version.rules.change import VersionGoal
+from kubectl_capi_version.status.chain import stops
+from kubectl_capi_version.status.uptake import lowered_too_late
+
+
+def plan_upgrade(snapshot: Snapshot, request: MoveRequest) -> Plan:
+    cluster, current = only_cluster(snapshot)
+    assert request.version
+    version = complete_version(request.version, cluster, current)
+    if version < current:
+        other = request.command("downgrade", cluster, version)
+        raise BadUsage(
+            f"{version} is below the {current} of {cluster.name}; that is a downgrade:", [other]
+        )
+    values = topology_values(cluster, version, request)
+    if version == lowered_too_late(cluster):
+        return plan_restore(snapshot, version, values)
+
+    draft = Draft(snapshot, cluster, VersionGoal(version, keeps_pins=request.keep_pins))
+    draft.turn_checks_back_on()
+    past_pins = (
+        request.keep_pins and version != current and any(map(cluster.defers, cluster.workers))
+    )
+    if past_pins:
+        draft.write_unchecked(values)
+    elif cluster.class_key:
+        draft.write(values)
+    else:
+        behind = (each for each in followers(cluster) if each.spec and not each.spec > version)
+        move_in_turn(draft, ((each, spelled_for(each, version)) for each in behind), request.image)
+
+    back = Command(cluster.namespace, ("downgrade", cluster.name, str(current)))
+    story = Story(
+        title=f"Upgrade {cluster.name} to {version}",
+        outcome=f"{cluster.name} asks for {version}.",
+        command=request.command("upgrade", cluster, version),
+        notes=(*_route(cluster, current, version), *([CHECKS_OFF] if past_pins else [])),
+        afterwards=(Advice("If it stalls before any node has moved", back),)
+        if version > current
+        else (),
+    )
+    return draft.finish(story, followers(cluster), request.allowed)
+
+
+def _route(cluster: Cluster, current: Version, version: Version) -> Iterator[str]:
+    def path(steps: list[Version]) -> str:
+        return " -> ".join(map(str, [current, *steps]))
+
+    moving = followers(cluster)
+    chain = stops(cluster, cluster.control_plane, current, version)
+    if cluster.cluster_class and cluster.cluster_class.plans_upgrades:
+        yield "An extension of the class plans the way, so there may be more steps than this one."
+    elif len(chain) > 1:
+        yield f"The control plane goes {path(chain)}."
+        for worker in moving[1:2]:
+            yield f"The workers go {path(stops(cluster, worker, current, version))}."
+    if not cluster.class_key and len(moving) > 1:
+        yield "This command moves the groups one by one, and must run until the last has begun."
+    if staying := [
+        f"{each.name} on {each.spec}"
+        for each in cluster.workers
+        if each not in moving and each.spec
+    ]:
+        yield f"These stay as they are: {', '.join(staying)}."
