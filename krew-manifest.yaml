@@ -18,5 +18,5 @@ spec:
       matchExpressions:
       - {key: os, operator: In, values: [darwin, linux]}
     uri: "https://placeholder.invalid/kubectl-capi-version.tar.gz"
-    sha256: "7198974ebc636c538c6a872fc447c5d7d4fcc89bdfa7606bcde1826b9e568ef8"
+    sha256: "cf22bdfcb61e5ad361637f29a0ef8ca6bda1ec4d35f2ea24c846f23e89d59053"
     bin: kubectl-capi_version

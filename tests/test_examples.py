@@ -7,8 +7,9 @@ import pytest
 import yaml
 
 from kubectl_capi_version.cli.root import root
-from tests.support.fleet import cluster, manifests, md, mp
+from tests.support.fleet import cluster, content, edited, manifests, md, mp
 from tests.support.plugin import ROOT, in_process
+from tests.support.scenes import on_aws, with_other_class
 
 PAGES = [path.read_text() for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))]
 HELP = {name: in_process(*name.split(), "--help").out for name in ["", *root.commands]}
@@ -28,7 +29,10 @@ def test_each_help_has_an_example_of_its_own(name):
 
 @pytest.mark.parametrize("example", EXAMPLES)
 def test_an_example_runs(plugin, create, example, monkeypatch, tmp_path):
-    objects = manifests(create(cluster(md(), mp())))
+    objects = edited(
+        on_aws(cluster(md(), mp())), "AWSMachineTemplate", content(instanceType="t3.large")
+    )
+    objects = manifests(create(with_other_class(objects, name="standard-v2")))
     for folder in tmp_path / "clusters", tmp_path / "main/clusters":
         folder.mkdir(parents=True)
         (folder / "prod.yaml").write_text(yaml.safe_dump_all(objects))

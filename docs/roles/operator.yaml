@@ -21,7 +21,6 @@ rules:
   resources: [kubeadmconfigtemplates, kubeadmconfigs]
   verbs: [list]
 # Templates are read for an image that names the old version. Narrow this to your provider's.
-# For --image on a cluster without a ClusterClass, add `create` on its machine templates.
 - apiGroups: [infrastructure.cluster.x-k8s.io]
   resources: ["*"]
   verbs: [list]

@@ -12,7 +12,8 @@ from dataclasses import dataclass
 from kubectl_capi_version.apply.unchecked import send_unchecked, signals_held
 from kubectl_capi_version.apply.writes import Lock, lost_to_another_writer, send
 from kubectl_capi_version.model.errors import Failure
-from kubectl_capi_version.model.plan import Patch, Plan, Wait, Write
+from kubectl_capi_version.model.plan import Create, Patch, Plan, Wait, Write
+from kubectl_capi_version.schema.names import CLUSTER_CLASS
 from kubectl_capi_version.schema.unsafe import turns_checks_off
 from kubectl_capi_version.sources.refusal import Refusal, Unreachable
 from kubectl_capi_version.sources.server import Server
@@ -36,6 +37,8 @@ def rehearse(server: Server, plan: Plan, replan: Callable[[], Plan]) -> Plan:
         firsts: dict[object, Write] = {}
         for step in plan.writes if plan.allowed else ():
             firsts.setdefault(step.key, step)
+        if any(isinstance(step, Create) and step.key.kind == CLUSTER_CLASS for step in plan.writes):
+            firsts.pop(plan.cluster.key, None)  # admission looks for the class, which is yet to be
         try:
             for step in firsts.values():
                 send(server, step, Lock.ALL_BUT_STATUS, dry_run=True)
@@ -66,9 +69,13 @@ class Run:
     def account(self) -> str:
         """What has been written, for when the run ends early."""
         total = len(self.confirmed.writes)
+        made = f"{self.made} of {total} writes were made" if self.made else "nothing was written"
         if self.in_doubt:
-            return f"write {self.made + 1} of {total} was sent and could not be confirmed"
-        return f"{self.made} of {total} writes were made" if self.made else "nothing was written"
+            made = f"write {self.made + 1} of {total} was sent and could not be confirmed"
+        created = [
+            str(each.key) for each in self.confirmed.writes[: self.made] if isinstance(each, Create)
+        ]
+        return f"{made}, which created {' and '.join(created)}" if created else made
 
     def finish(self) -> Plan:
         """Take the steps, and give the cluster's plan as it is afterwards."""

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 
+from kubectl_capi_version.model.cluster import Snapshot
 from kubectl_capi_version.model.errors import Blocked, Failure, TimedOut
 from kubectl_capi_version.model.objects import Key
 from kubectl_capi_version.model.selection import Selection
@@ -20,7 +21,7 @@ def follow(
 ) -> Iterator[list[Arrival]]:
     """Give each look at the clusters. It ends after the one in which all have arrived."""
     deadline = time.monotonic() + timeout
-    stuck_since: dict[tuple[Key, str], float] = {}
+    stuck_since: dict[tuple[str, str], float] = {}
     arrivals = _look(source, selection, target)
     asked: set[Key] = set()
     while True:
@@ -37,15 +38,14 @@ def follow(
             return
         now = time.monotonic()
         stuck = {
-            (each.status.cluster.key, status.group.name): status
+            (each.status.cluster.namespace, name): why
             for each in arrivals
-            for status in each.stuck
+            for name, why in each.stuck.items()
         }
         stuck_since = {name: stuck_since.get(name, now) for name in stuck}
-        for (key, group), status in stuck.items():
-            if now >= min(stuck_since[key, group] + _PATIENCE_SECONDS, deadline):
-                why = f" ({status.note})" if status.note else ""
-                raise Blocked(f"{key.name}/{group} is {status.state.value}{why} and needs a person")
+        for name, why in stuck.items():
+            if now >= min(stuck_since[name] + _PATIENCE_SECONDS, deadline):
+                raise Blocked(f"{name[1]} {why} and needs a person")
         if now >= deadline:
             raise TimedOut(f"timed out waiting for {_awaited(arrivals)}")
         time.sleep(min(_POLL_SECONDS, deadline - now))
@@ -58,12 +58,23 @@ def follow(
 
 
 def _look(source: Source, selection: Selection, target: Target) -> list[Arrival]:
-    snapshot = source.load(selection, Depth.STATUS)
-    if not snapshot.clusters:
+    if target.expectations:
+        return _arrivals(source.load(selection, Depth.ROLLOUT), selection, target)
+    arrivals = _arrivals(source.load(selection, Depth.STATUS), selection, target)
+    if not all(each.arrived for each in arrivals):
+        return arrivals
+    # Just after a new template, a group's counters can still look settled.
+    return _arrivals(source.load(selection, Depth.MACHINES), selection, target)
+
+
+def _arrivals(snapshot: Snapshot, selection: Selection, target: Target) -> list[Arrival]:
+    wanted = target.clusters
+    clusters = [each for each in snapshot.clusters if not wanted or each.key in wanted]
+    if not clusters:
         raise Failure(f"no clusters to wait for {selection.where}")
-    if target.groups is None and not all(cluster.complete for cluster in snapshot.clusters):
+    if not wanted and not all(cluster.complete for cluster in clusters):
         raise Failure("; ".join(snapshot.inventory.gaps.values()))
-    return [arrival(cluster, target) for cluster in snapshot.clusters]
+    return [arrival(cluster, target) for cluster in clusters]
 
 
 def _awaited(arrivals: list[Arrival]) -> str:

@@ -19,7 +19,7 @@ from kubectl_capi_version.model.plan import Plan
 from kubectl_capi_version.model.selection import Selection
 from kubectl_capi_version.output.documents import serialize
 from kubectl_capi_version.output.plan import plan_document, plan_text
-from kubectl_capi_version.output.progress import arrival_line
+from kubectl_capi_version.output.progress import arrival_line, confirmation_line
 from kubectl_capi_version.output.text import unpainted
 from kubectl_capi_version.status.arrival import Target
 
@@ -51,17 +51,19 @@ def change(
 
         write(session, manner, plan, replan, retreat)
     if manner.wait and not (session.files or manner.dry_run):
-        selection = Selection(plan.cluster.namespace, plan.cluster.name)
-        for each in wait_for(
-            session,
-            selection,
-            Target(
-                plan.version if plan.cluster.control_plane.name in plan.groups else None,
-                plan.groups,
-            ),
-            manner.timeout,
-        ):
-            terminal.conclude(arrival_line(each), manner.output)
+        _wait(session, plan, manner)
+
+
+def _wait(session: Session, plan: Plan, manner: Manner) -> None:
+    target, selection = Target.of(plan), Selection.of(plan.cluster)
+    if len(target.clusters) > 1:
+        shared = all(key.namespace == selection.namespace for key in target.clusters)
+        selection = Selection(
+            selection.namespace if shared else None, class_key=plan.cluster.class_key
+        )
+    arrivals = wait_for(session, selection, target, manner.timeout)
+    for line in *map(arrival_line, arrivals), *map(confirmation_line, plan.expectations):
+        terminal.conclude(line, manner.output)
 
 
 def _show(session: Session, plan: Plan, output: str | None) -> None:

@@ -106,6 +106,13 @@ files = click.option(
 timeout = click.option(
     "--timeout", type=values.DURATION, default="30m", show_default=True, help="How long to wait."
 )
+variables = click.option(
+    "--var",
+    "variables",
+    type=values.ASSIGNMENT,
+    multiple=True,
+    help="Set a variable in the same write, as JSON unless it is a string; repeatable.",
+)
 allow = click.option(
     "--allow",
     type=values.RULE,

@@ -1,9 +1,10 @@
+from functools import partial
+
 import click
 
 from kubectl_capi_version.cli import values
-from kubectl_capi_version.cli.change import change
-from kubectl_capi_version.cli.groups import load_for
 from kubectl_capi_version.cli.manner import Manner, changing
+from kubectl_capi_version.cli.pinning import change_pin
 from kubectl_capi_version.cli.session import Session, pass_session
 from kubectl_capi_version.model.group import Mechanism
 from kubectl_capi_version.model.version import Version
@@ -40,5 +41,4 @@ def pin(
     """
     chosen = Mechanism(mechanism) if mechanism else None
     request = PinRequest(group, version, reason, chosen, manner.allow)
-    snapshot, reload = load_for(session, request)
-    change(session, manner, plan_pin(snapshot, request), lambda: plan_pin(reload(), request))
+    change_pin(session, manner, request, partial(plan_pin, request=request))

@@ -8,6 +8,8 @@ from kubectl_capi_version.cli.check import check
 from kubectl_capi_version.cli.completion import completion
 from kubectl_capi_version.cli.downgrade import downgrade
 from kubectl_capi_version.cli.pin import pin
+from kubectl_capi_version.cli.rebase import rebase
+from kubectl_capi_version.cli.rotate import rotate
 from kubectl_capi_version.cli.rules import rules
 from kubectl_capi_version.cli.status import status
 from kubectl_capi_version.cli.unpin import unpin
@@ -16,7 +18,19 @@ from kubectl_capi_version.cli.wait import wait
 
 
 @click.group(
-    commands=[status, wait, rules, check, pin, unpin, upgrade, downgrade, completion],
+    commands=[
+        status,
+        wait,
+        rules,
+        check,
+        pin,
+        unpin,
+        upgrade,
+        downgrade,
+        rotate,
+        rebase,
+        completion,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, message="kubectl capi-version v%(version)s")

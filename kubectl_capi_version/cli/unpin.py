@@ -1,9 +1,10 @@
+from functools import partial
+
 import click
 
 from kubectl_capi_version.cli import values
-from kubectl_capi_version.cli.change import change
-from kubectl_capi_version.cli.groups import load_for
 from kubectl_capi_version.cli.manner import Manner, changing
+from kubectl_capi_version.cli.pinning import change_pin
 from kubectl_capi_version.cli.session import Session, pass_session
 from kubectl_capi_version.plans.unpin import UnpinRequest, plan_unpin
 
@@ -23,5 +24,4 @@ def unpin(session: Session, group: str, manner: Manner) -> None:
       kubectl capi-version unpin prod/md-0 --wait
     """
     request = UnpinRequest(group, manner.allow)
-    snapshot, reload = load_for(session, request)
-    change(session, manner, plan_unpin(snapshot, request), lambda: plan_unpin(reload(), request))
+    change_pin(session, manner, request, partial(plan_unpin, request=request))

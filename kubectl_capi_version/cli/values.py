@@ -102,6 +102,19 @@ def _assignment(text: str) -> tuple[str, str]:
     return name, value
 
 
+def _name(text: str) -> str:
+    if not re.fullmatch(r"[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?", text):
+        raise ValueError(text)
+    return text
+
+
+def _class(text: str) -> tuple[str | None, str]:
+    namespace, slash, name = text.rpartition("/")
+    return _namespace(namespace) if slash else None, _name(name)
+
+
+NAME = Parsed("name", _name, "an object's name")
+CLASS = Parsed("class", _class, "a ClusterClass's name, or NAMESPACE/NAME")
 ASSIGNMENT = Parsed("name=value", _assignment, "NAME=VALUE, with the real value")
 GROUP = Parsed("group", str, "a group", candidates.groups)
 REASON = Parsed("text", _reason, f"one line of at most {_LONGEST_REASON} characters")

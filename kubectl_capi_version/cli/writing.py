@@ -28,11 +28,16 @@ def write(
     replan: Callable[[], Plan],
     retreat: Retreat | None,
 ) -> None:
-    selection = Selection(plan.cluster.namespace, plan.cluster.name)
+    selection = Selection.of(plan.cluster)
     deadline = time.monotonic() + manner.timeout
 
     def wait(step: Wait) -> None:
-        wait_for(session, selection, Target.on_the_way(step.group), deadline - time.monotonic())
+        wait_for(
+            session,
+            selection,
+            Target.on_the_way(plan.cluster.key, step.group),
+            deadline - time.monotonic(),
+        )
 
     run = Run(session.live.server, plan, replan, wait)
     try:
@@ -81,7 +86,7 @@ def _undo(
         terminal.tell(line)
 
     def replan() -> Plan:
-        return planner(session.source.load(Selection(cluster.namespace, cluster.name), Depth.PLAN))
+        return planner(session.source.load(Selection.of(cluster), Depth.PLAN))
 
     try:
         Run(session.live.server, back, replan, wait).finish()

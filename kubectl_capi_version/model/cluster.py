@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from kubectl_capi_version.model.cluster_class import ClusterClass
+from kubectl_capi_version.model.cluster_class import ClassPatch, ClusterClass
 from kubectl_capi_version.model.group import Condition, Group, Mechanism, Part, Template, Variable
-from kubectl_capi_version.model.objects import Fault, Inventory, Key, PinField, Place
+from kubectl_capi_version.model.objects import Fault, Inventory, Key, Path, PinField, Place
 from kubectl_capi_version.model.version import Version
 
 
@@ -58,6 +58,15 @@ class Cluster:
     @property
     def is_v1_10(self) -> bool:
         return self.v1beta1 and not self.counts_kubelets
+
+    @property
+    def parts(self) -> frozenset[Key]:
+        """The objects whose edits change it."""
+        templates = (
+            each.key for group in self.groups for each in self.templates_of(group).values()
+        )
+        own = self.key, self.class_key, *(group.key for group in self.groups)
+        return frozenset(filter(None, [*own, *templates]))
 
     @property
     def all_variables(self) -> list[Variable]:
@@ -113,6 +122,10 @@ class Cluster:
         if not group.managed:
             return group.templates
         return self.cluster_class.templates_of(group) if self.cluster_class else {}
+
+    def patches_setting(self, group: Group, part: Part, path: Path) -> list[ClassPatch]:
+        patches = self.cluster_class.patches_of(group, part) if self.cluster_class else []
+        return [patch for patch in patches if patch.sets(path)]
 
     def defers(self, group: Group) -> bool:
         """Whether the topology controller leaves the group alone, other edits included."""

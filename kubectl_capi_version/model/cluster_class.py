@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from kubectl_capi_version.model.group import Group, Part, Role, Template
-from kubectl_capi_version.model.objects import Fault, Key, Place, Raw
+from kubectl_capi_version.model.objects import Fault, Key, Path, Place, Raw
 from kubectl_capi_version.model.version import Version
 
 
@@ -35,6 +35,11 @@ class Target:
     worker_class: str
 
 
+def _covers(pointer: str, path: Path) -> bool:
+    steps = (str(step).replace("~", "~0").replace("/", "~1") for step in path)
+    return "/".join(["/spec", *steps, ""]).startswith(f"{pointer}/")
+
+
 @dataclass(frozen=True, slots=True)
 class ClassPatch:
     """One definition of an inline patch."""
@@ -45,7 +50,15 @@ class ClassPatch:
     targets: tuple[Target, ...]
     paths: tuple[str, ...]  # the JSON pointers that it sets
     copies: Mapping[str, str]  # the variable that it copies to a pointer, where it does
+    conditional: bool
     source: str  # all that decides what it does, to search and compare
+
+    def sets(self, path: Path) -> bool:
+        """Whether it sets this path under a template's spec, or something around it."""
+        return any(_covers(pointer, path) for pointer in self.paths)
+
+    def copies_into(self, path: Path) -> list[str]:
+        return [variable for pointer, variable in self.copies.items() if _covers(pointer, path)]
 
     def selects(self, slot: Slot, template: Template, targets: tuple[Target, ...] = ()) -> bool:
         return (self.api_version, self.kind) == (

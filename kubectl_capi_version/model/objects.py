@@ -66,6 +66,16 @@ def leaves(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
         yield path, value
 
 
+def differences(old: Any, new: Any) -> dict[Path, Any]:
+    """The plain values that differ, as they are in `new`. An empty one counts as none."""
+    was, now = dict(leaves(old)), dict(leaves(new))
+    return {
+        path: now.get(path)
+        for path in now | was
+        if (was.get(path) or None) != (now.get(path) or None)
+    }
+
+
 class Origin(NamedTuple):
     file: str
     line: int | None

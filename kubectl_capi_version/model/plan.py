@@ -1,11 +1,13 @@
 """A change as data: what would be written, what the rules say of it, and what would follow."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from kubectl_capi_version.model.cluster import Cluster, Snapshot
 from kubectl_capi_version.model.errors import Advice, Command
 from kubectl_capi_version.model.finding import Finding
+from kubectl_capi_version.model.group import Part
 from kubectl_capi_version.model.objects import Key, Path, Raw
 from kubectl_capi_version.model.version import Version
 
@@ -58,6 +60,16 @@ class Effect:
     certain: bool = True
 
 
+@dataclass(frozen=True, slots=True)
+class Expectation:
+    """Values that must reach the template that a group's machines are really made from."""
+
+    cluster: Key
+    group: str
+    part: Part
+    values: Mapping[Path, Any]
+
+
 @dataclass(frozen=True)
 class Story:
     """A plan in words."""
@@ -75,16 +87,22 @@ class Plan:
     snapshot: Snapshot  # what it was made from
     cluster: Cluster
     version: Version | None  # the one that it sets or holds
-    groups: frozenset[str]  # those that it is about
+    groups: frozenset[tuple[Key, str]]  # those that it is about, each with its cluster
     steps: tuple[Write | Wait, ...]
     findings: tuple[Finding, ...]
     effects: tuple[Effect, ...]
+    expectations: tuple[Expectation, ...]
+    needs: frozenset[Key]  # the objects that its own writes bring into play
     # The topology controller may act on the old spec at the very moment of the write.
     races: bool = False
 
     @property
     def allowed(self) -> bool:
         return not any(finding.stops_a_write for finding in self.findings)
+
+    @property
+    def unread(self) -> frozenset[Key]:
+        return self.needs.difference(self.snapshot.inventory.objects)
 
     @property
     def writes(self) -> list[Write]:

@@ -3,25 +3,32 @@
 import re
 from typing import Any
 
+from kubectl_capi_version.model.objects import Item, Path
+
 HIDDEN = "<hidden>"
 
 _SECRET = re.compile(
-    r"(passw(or)?d|passphrase|secret|token|credential|(private|api|access)[-_]?key|user[-_]?data)"
-    r"(?!.*(ref|name)$)|^(content|files|.*commands)$",
+    r"(passw(or)?d|passphrase|secret|token|credentials?|(private|api|access|secret)[-_]?key"
+    r"|(user|custom|vendor)[-_]?data|content|commands|additionalConfig|customVMXKeys)$",
     re.IGNORECASE,
 )
 
 
-def hide(name: object, value: Any) -> Any:
-    """The value of a field of this name, with whatever may be secret replaced."""
-    if value is not None and _SECRET.search(str(name)):
-        return HIDDEN
+def hide(path: Path, value: Any) -> Any:
+    """The value at a path, with each text replaced that is in or under a secret's field."""
     if isinstance(value, list):
-        return [hide("", each) for each in value]
+        return [hide(path, each) for each in value]
     if isinstance(value, dict):
         # In a list of names and values, the name says what the value is.
+        label = value.get("name", "value")
         return {
-            key: hide(value.get("name") if key == "value" else key, each)
+            key: hide((*path, label if key == "value" else key), each)
             for key, each in value.items()
         }
-    return value
+    steps = (step.name if isinstance(step, Item) else str(step) for step in path)
+    return HIDDEN if isinstance(value, str) and any(map(_SECRET.search, steps)) else value
+
+
+def hide_typed(path: Path, text: str, value: Any) -> str:
+    """Text that was typed for this value, fit to print in a command."""
+    return text if hide(path, value) == value else HIDDEN

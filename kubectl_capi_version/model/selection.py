@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from kubectl_capi_version.model.cluster import Cluster
+from kubectl_capi_version.model.objects import Key
 
 _KEY = r"(?P<key>[A-Za-z0-9][-\w./]*)"
 _EXISTS = re.compile(rf"(?P<op>!?)\s*{_KEY}", re.ASCII)
@@ -49,12 +50,18 @@ class Selection:
     namespace: str | None  # None for every namespace
     name: str | None = None
     selector: Selector = Selector()
+    class_key: Key | None = None
+
+    @staticmethod
+    def of(cluster: Cluster) -> "Selection":
+        return Selection(cluster.namespace, cluster.name)
 
     def includes(self, cluster: Cluster) -> bool:
         requirements = self.selector.requirements
         return (
             self.namespace in (None, cluster.namespace)
             and self.name in (None, cluster.name)
+            and self.class_key in (None, cluster.class_key)
             and all(cluster.exists and each.met_by(cluster.labels) for each in requirements)
         )
 

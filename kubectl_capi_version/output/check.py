@@ -10,7 +10,7 @@ from kubectl_capi_version.model.plan import Review
 from kubectl_capi_version.output.commands import Spell
 from kubectl_capi_version.output.documents import document
 from kubectl_capi_version.output.effects import (
-    describe_effect,
+    describe_effects,
     effect_entry,
     effect_lines,
     effects_heading,
@@ -62,7 +62,7 @@ def check_markdown(review: Review, allowed: bool, locate: Locate, spell: Spell) 
         [_summary(review)],
         _as_many_as_fit([item(each) for each in review.findings]),
         [f"**{effects_heading(review.effects, forecast=True)}**"] if review.effects else (),
-        _as_many_as_fit([f"- {_code(describe_effect(each))}" for each in review.effects]),
+        _as_many_as_fit([f"- {_code(each)}" for each in describe_effects(review.effects)]),
     )
 
 

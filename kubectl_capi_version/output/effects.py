@@ -9,7 +9,7 @@ from kubectl_capi_version.output.text import count, printable
 
 def effect_lines(effects: Sequence[Effect], forecast: bool = False) -> Iterator[str]:
     yield effects_heading(effects, forecast)
-    yield from (printable(f"  {describe_effect(effect)}") for effect in effects)
+    yield from (printable(f"  {each}") for each in describe_effects(effects))
 
 
 def effects_heading(effects: Sequence[Effect], forecast: bool) -> str:
@@ -29,7 +29,15 @@ def effects_heading(effects: Sequence[Effect], forecast: bool) -> str:
     return f"{'Forecast: this' if forecast else 'This'} {claim}{':' if effects else '.'}"
 
 
-def describe_effect(effect: Effect) -> str:
+def describe_effects(effects: Sequence[Effect]) -> Iterator[str]:
+    several = len({effect.cluster.namespace for effect in effects}) > 1
+    return (
+        f"{each.cluster.namespace}: {_describe(each)}" if several else _describe(each)
+        for each in effects
+    )
+
+
+def _describe(effect: Effect) -> str:
     machines = count(effect.machines, "machine") if effect.machines else "its machines"
     claim = machines if effect.certain else f"may replace {machines}"
     when = ", once unpinned" if effect.held else ""

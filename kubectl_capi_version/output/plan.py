@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from kubectl_capi_version.model.objects import Item, Path, Raw, spell
+from kubectl_capi_version.model.objects import Item, Raw, spell
 from kubectl_capi_version.model.plan import Create, Edit, Patch, Plan, Wait, Write
 from kubectl_capi_version.model.secrets import hide
 from kubectl_capi_version.output.commands import Spell
@@ -44,18 +44,13 @@ def _awaited(step: Wait) -> str:
 
 
 def _edit_line(edit: Edit, paint: Paint) -> str:
-    edit = Edit(edit.path, *(hide(_name(edit.path), value) for value in (edit.old, edit.new)))
+    edit = Edit(edit.path, *(hide(edit.path, value) for value in (edit.old, edit.new)))
     field = last.name if isinstance(last := edit.path[-1], Item) else last
     if edit.old is None:
         return paint(printable(f"+ {field}: {_value(edit.new)}"), "green")
     if edit.new is None:
         return paint(printable(f"- {field}: {_value(edit.old)}"), "red")
     return paint(printable(f"~ {field}: {_value(edit.old)} -> {_value(edit.new)}"), "yellow")
-
-
-def _name(path: Path) -> str:
-    """What a value is called, to tell whether it is secret. A variable goes by its own name."""
-    return path[-2].name if path[-1] == "value" and isinstance(path[-2], Item) else ""
 
 
 def _value(value: Any) -> str:
@@ -86,7 +81,7 @@ def _step_entry(step: Write | Wait) -> Raw:
             "action": "create",
             "apiVersion": step.object["apiVersion"],
             **target,
-            "object": hide("", step.object),
+            "object": hide((), step.object),
         }
     return {
         "action": "patch",
@@ -98,9 +93,9 @@ def _step_entry(step: Write | Wait) -> Raw:
 
 def _operations(step: Patch) -> list[Raw]:
     """Only variables can bring a secret into a patch."""
-    names = {json.dumps(edit.new): _name(edit.path) for edit in step.edits}
+    paths = {json.dumps(edit.new): edit.path for edit in step.edits}
     return [
-        each | {"value": hide(names.get(json.dumps(each["value"]), ""), each["value"])}
+        each | {"value": hide(paths.get(json.dumps(each["value"]), ()), each["value"])}
         if each["op"] == "add" and "/variables" in each["path"]
         else each
         for each in step.operations

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from kubectl_capi_version.model.objects import spell
+from kubectl_capi_version.model.plan import Expectation
 from kubectl_capi_version.output.status import describe_ready, describe_running
 from kubectl_capi_version.output.text import printable, table
 from kubectl_capi_version.status.arrival import Arrival
@@ -59,6 +61,13 @@ def _name(arrival: Arrival, namespaces: bool) -> str:
     return f"{cluster.namespace}/{cluster.name}" if namespaces else cluster.name
 
 
+def confirmation_line(expected: Expectation) -> str:
+    fields = ", ".join(spell(path[2:]) for path in expected.values)
+    return (
+        f"{expected.cluster.name}/{expected.group} is made from a template with the new {fields}."
+    )
+
+
 def arrival_line(arrival: Arrival) -> str:
     cluster = arrival.status.cluster
     if unverified := [each.group.name for each in arrival.unverified]:
@@ -67,6 +76,8 @@ def arrival_line(arrival: Arrival) -> str:
             f"seen: {', '.join(unverified)}."
         )
     groups = arrival.status.groups
+    if not groups:
+        return f"The topology controller has reconciled {cluster.name}."
     if len(groups) < len(cluster.groups):
         return " ".join(f"{cluster.name}/{each.group.name} runs {each.desired}." for each in groups)
     pinned = [f"{each.group.name} at {each.desired}" for each in groups if each.group.pin]

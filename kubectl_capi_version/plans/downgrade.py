@@ -15,11 +15,10 @@ from kubectl_capi_version.plans.moves import (
     MoveRequest,
     followers,
     move_in_turn,
-    only_cluster,
     spelled_for,
     topology_values,
 )
-from kubectl_capi_version.plans.naming import complete_version
+from kubectl_capi_version.plans.naming import complete_version, only_cluster
 from kubectl_capi_version.plans.restore import CHECKS_OFF, plan_restore
 from kubectl_capi_version.rules.catalogue import RULES
 from kubectl_capi_version.rules.change import VersionGoal
@@ -29,7 +28,7 @@ from kubectl_capi_version.status.running import running
 from kubectl_capi_version.status.uptake import Reach, Uptake, deletions, lowered_too_late, uptake
 
 # The rules of downgrades judge in their place.
-_WAIVED = ("version-decreased", "worker-downgrade")
+_WAIVED = ("version-decreased", "worker-downgrade", "rollout-under-way")
 # Going down brings the control plane no further from a group that is held back.
 _NO_WORSE = ("stranded-group", "worker-out-of-skew")
 

@@ -1,6 +1,6 @@
 """A plan in the making. Each write is judged against the state that the one before it leaves."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -10,8 +10,9 @@ from kubectl_capi_version.model.group import Group
 from kubectl_capi_version.model.objects import Key, Place, Raw
 from kubectl_capi_version.model.plan import Create, Plan, Story, Wait, Write
 from kubectl_capi_version.model.selection import Selection
-from kubectl_capi_version.plans.effects import forecast
-from kubectl_capi_version.rules.change import Change, Goal
+from kubectl_capi_version.plans.effects import expectations, forecast
+from kubectl_capi_version.plans.subjects import cluster_changes, object_changes
+from kubectl_capi_version.rules.change import Change, CopyChange, Goal
 from kubectl_capi_version.rules.judge import ADMISSION_RULES, OTHER_RULES, judge, verdict
 from kubectl_capi_version.schema.names import UNSAFE
 from kubectl_capi_version.schema.patches import make_patch
@@ -21,42 +22,53 @@ from kubectl_capi_version.status.arrival import Target, arrival
 
 
 class Draft:
+    """The plan is for one cluster. Any others in the snapshot are judged where it reaches them."""
+
     def __init__(self, snapshot: Snapshot, cluster: Cluster, goal: Goal) -> None:
-        self.start = self.cluster = cluster
-        self.inventory = snapshot.inventory
-        self._snapshot = snapshot
+        self.start = cluster
+        self.now = self._first = snapshot
         self._goal = goal
         self._steps: list[Write | Wait] = []
-        self._refusals: list[Finding] = []
+        self._findings: list[Finding] = []
+        self._copies: set[Key] = set()
+
+    @property
+    def cluster(self) -> Cluster:
+        return next(each for each in self.now.clusters if each.key == self.start.key)
 
     def write(self, values: Mapping[Place, Any]) -> None:
         """Set these fields (None removes one), with a write for each object that they change."""
         for key in dict.fromkeys(place.key for place in values):
             own = {place.path: value for place, value in values.items() if place.key == key}
-            patch, patched = make_patch(self.inventory.objects[key], own)
+            patch, patched = make_patch(self.now.inventory.objects[key], own)
             if patch.edits:
                 self._take(patch, patched)
 
     def write_unchecked(self, values: Mapping[Place, Any]) -> None:
         """Write to the Cluster with admission's version checks off, for that one write."""
-        self.write({unsafe_place(self.cluster.key): OURS, **values})
-        self.write({unsafe_place(self.cluster.key): None})
+        self.write({unsafe_place(self.start.key): OURS, **values})
+        self.write({unsafe_place(self.start.key): None})
 
     def turn_checks_back_on(self) -> None:
         """Remove the unsafe annotation if a run that was killed left it."""
         if self.cluster.annotations.get(UNSAFE) == OURS:
-            self.write({unsafe_place(self.cluster.key): None})
+            self.write({unsafe_place(self.start.key): None})
 
     def create(self, step: Create) -> None:
-        self._take(step, step.object)
+        """Create a copy, unless an earlier run or another cluster's has."""
+        self._copies.add(step.key)
+        if existing := self.now.inventory.objects.get(step.key):
+            self._findings += judge(CopyChange(step.key, existing, step.object))
+        else:
+            self._take(step, step.object)
 
     def wait_for_controller(self) -> None:
-        if (self._writes(self.cluster.key) or not self.cluster.fresh) and not self.cluster.paused:
-            self._steps.append(Wait(self.cluster.key, None))
+        if (self.start.key in self._written or not self.start.fresh) and not self.start.paused:
+            self._steps.append(Wait(self.start.key, None))
 
     def wait_for(self, group: Group) -> None:
-        arrived = arrival(self.start, Target.on_the_way(group.name)).arrived
-        if group.key and (self._writes(group.key) or not arrived):
+        arrived = arrival(self.start, Target.on_the_way(self.start.key, group.name)).arrived
+        if group.key and (group.key in self._written or not arrived):
             self._steps.append(Wait(group.key, group.name))
 
     def finish(
@@ -70,40 +82,64 @@ class Draft:
 
         The rules that are waived forbid the very thing that the command is for.
         """
-        written = frozenset(step.key for step in self._steps if not isinstance(step, Wait))
-        harms = judge(Change(self.start, self._end(), written, self._goal), OTHER_RULES)
-        findings = (each for each in (*self._refusals, *harms) if each.rule not in waived)
-        effects = tuple(forecast(self.start, self.cluster))
+        own = Change(self.start, self._end(), self._written, self._goal)
+        reached = cluster_changes(self._first, self.now, self._written)
+        neighbours = [each for each in reached if each.after.key != self.start.key]
+        effects = tuple(effect for each in (own, *neighbours) for effect in forecast(each))
+        named = frozenset((self.start.key, each.name) for each in groups)
+        others = (
+            f"{each.cluster.name}/{each.group}"
+            for each in effects
+            if (each.cluster, each.group) not in named
+        )
+        changes = replace(own, others=tuple(others)), *neighbours
+        subjects = *object_changes(self._first, self.now, self._written), *changes
+        findings = *self._findings, *(each for one in subjects for each in judge(one, OTHER_RULES))
         return Plan(
             story=story,
-            snapshot=self._snapshot,
+            snapshot=self._first,
             cluster=self.start,
             version=self._goal.version,
-            groups=frozenset([*(each.name for each in groups), *(each.group for each in effects)]),
+            groups=named | {(each.cluster, each.group) for each in effects if not each.held},
             steps=tuple(self._steps),
-            findings=verdict(findings, allowed),
+            findings=verdict((each for each in findings if each.rule not in waived), allowed),
             effects=effects,
+            expectations=tuple(each for change in changes for each in expectations(change)),
+            needs=frozenset(self._needs()),
         )
+
+    @property
+    def _written(self) -> frozenset[Key]:
+        return frozenset(step.key for step in self._steps if not isinstance(step, Wait))
 
     def _take(self, step: Write, raw: Raw) -> None:
-        before, key = self.cluster, step.key
-        self.inventory = replace(self.inventory, objects={**self.inventory.objects, key: raw})
-        (self.cluster,) = read_snapshot(
-            self.inventory, Selection(before.namespace, before.name)
-        ).clusters
-        self._steps.append(step)
-        self._refusals += judge(
-            Change(before, self.cluster, frozenset([key]), self._goal), ADMISSION_RULES
+        before, written = self.now, frozenset([step.key])
+        inventory = replace(before.inventory, objects={**before.inventory.objects, step.key: raw})
+        keys = {each.key for each in before.clusters}
+        everything = read_snapshot(
+            inventory, Selection(None, self.start.name if len(keys) == 1 else None)
         )
-
-    def _writes(self, key: Key) -> bool:
-        return any(step.key == key and not isinstance(step, Wait) for step in self._steps)
+        self.now = Snapshot(
+            tuple(each for each in everything.clusters if each.key in keys), inventory
+        )
+        self._steps.append(step)
+        changes = (
+            replace(each, goal=self._goal) for each in cluster_changes(before, self.now, written)
+        )
+        for subject in *object_changes(before, self.now, written), *changes:
+            self._findings += judge(subject, ADMISSION_RULES)
 
     def _end(self) -> Cluster:
         """A control plane that the plan waits for will by then run what its spec says."""
         group = self.cluster.control_plane
         if not (group.key and group.spec and Wait(group.key, group.name) in self._steps):
             return self.cluster
-        return replace(
-            self.cluster, control_plane=replace(group, machines=(), reported={group.spec: None})
-        )
+        arrived = replace(group, machines=(), reported={group.spec: None})
+        return replace(self.cluster, control_plane=arrived)
+
+    def _needs(self) -> Iterator[Key]:
+        """What the plan's own writes bring into play."""
+        yield from self._copies
+        if (end := self.cluster).cluster_class and end.class_key != self.start.class_key:
+            yield from (template.key for template in end.cluster_class.templates.values())
+        yield from end.parts - self.start.parts

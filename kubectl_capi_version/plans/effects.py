@@ -7,22 +7,28 @@ import re
 from collections.abc import Iterator
 
 from kubectl_capi_version.model.cluster import Cluster
-from kubectl_capi_version.model.group import Group, Part, Role, Template
-from kubectl_capi_version.model.plan import Effect
+from kubectl_capi_version.model.group import Group, Part, Role
+from kubectl_capi_version.model.plan import Effect, Expectation
 from kubectl_capi_version.model.version import Version
+from kubectl_capi_version.rules.change import Change, Retemplated
 from kubectl_capi_version.status.chain import stops
 from kubectl_capi_version.status.uptake import unjoined
 
 Cause = tuple[str, bool]  # and whether it is certain
 
 
-def forecast(before: Cluster, after: Cluster) -> Iterator[Effect]:
+def forecast(change: Change) -> Iterator[Effect]:
+    before, after = change.before, change.after
+    if not before:
+        return
+    retemplated = list(change.retemplated)
     for old in before.groups:
         new = after.find(old)
         if old.entry and not (new and new.entry):
             yield Effect(after.key, old.name, _machines(old), "removed from the topology")
         elif new and (
-            effect := _upgrade(before, old, after, new) or _roll(before, old, after, new)
+            effect := _upgrade(before, old, after, new)
+            or _roll(before, old, after, new, retemplated)
         ):
             unsized = old.wanted is None and not old.observed and old.role is not Role.CONTROL_PLANE
             if effect.machines or unsized:
@@ -44,13 +50,30 @@ def _upgrade(before: Cluster, old: Group, after: Cluster, new: Group) -> Effect 
     return Effect(after.key, new.name, machines * len(steps), cause)
 
 
-def _roll(before: Cluster, old: Group, after: Cluster, new: Group) -> Effect | None:
-    was, now = before.templates_of(old), after.templates_of(new)
+def expectations(change: Change) -> Iterator[Expectation]:
+    """The changed values that must reach each group's own template, unless a patch sets them."""
+    cluster = change.after
+    for each in change.retemplated:
+        values = {
+            path: value
+            for path, value in each.edits.items()
+            if not cluster.patches_setting(each.group, each.part, path)
+        }
+        if values and not cluster.defers(each.group):
+            yield Expectation(cluster.key, each.group.name, each.part, values)
+
+
+def _roll(
+    before: Cluster, old: Group, after: Cluster, new: Group, retemplated: list[Retemplated]
+) -> Effect | None:
     causes = [
-        cause
-        for part in Part
-        for cause in _template_causes(after, new, part, was.get(part), now.get(part))
+        (f"new {each.part.value} template", _is_certain(after, each))
+        for each in retemplated
+        if each.group is new
     ]
+    was, now = old.templates.get(Part.BOOTSTRAP), new.templates.get(Part.BOOTSTRAP)
+    if was and now and now.key == new.key and was.content != now.content:
+        causes.append(("new bootstrap configuration", False))
     causes += _patch_causes(before, old, after, new)
     if not causes:
         return None
@@ -65,26 +88,15 @@ def _roll(before: Cluster, old: Group, after: Cluster, new: Group) -> Effect | N
     )
 
 
-def _template_causes(
-    cluster: Cluster, group: Group, part: Part, was: Template | None, now: Template | None
-) -> Iterator[Cause]:
-    if not (was and now) or (was.key, was.content) == (now.key, now.content):
-        return
-    cause = f"new {part.value} template"
-    if not (group.entry and cluster.cluster_class):
-        # Outside a topology, machines roll for a new name and not for a template's content.
-        if was.key != now.key:
-            yield cause, True
-        elif now.key == group.key:
-            yield "new bootstrap configuration", False
-    elif None in (was.content, now.content):
-        yield cause, False
-    elif was.content != now.content:
-        patched = cluster.cluster_class.external_patches or cluster.cluster_class.patches_of(
-            group, part
-        )
-        # Only a part of a control plane's own template bears on its machines.
-        yield cause, not patched and (group.role, part) != (Role.CONTROL_PLANE, Part.BOOTSTRAP)
+def _is_certain(cluster: Cluster, each: Retemplated) -> bool:
+    group, cluster_class = each.group, cluster.cluster_class
+    if not (group.managed and cluster_class):
+        return True
+    # A pool's provider decides, and only a part of a control plane's own template bears on it.
+    if group.role is Role.POOL or (group.role, each.part) == (Role.CONTROL_PLANE, Part.BOOTSTRAP):
+        return False
+    unpatched = any(not cluster.patches_setting(group, each.part, path) for path in each.edits)
+    return unpatched and not cluster_class.external_patches
 
 
 def _patch_causes(before: Cluster, old: Group, after: Cluster, new: Group) -> Iterator[Cause]:

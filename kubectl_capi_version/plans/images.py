@@ -3,13 +3,12 @@
 from typing import Any
 
 from kubectl_capi_version.model.cluster import Cluster
-from kubectl_capi_version.model.errors import BadUsage, Failure
+from kubectl_capi_version.model.errors import BadUsage
 from kubectl_capi_version.model.group import Group, Part, Role
 from kubectl_capi_version.model.objects import Place
 from kubectl_capi_version.plans.draft import Draft
-from kubectl_capi_version.schema.copies import copy_template
+from kubectl_capi_version.plans.templates import copy_with, for_image
 from kubectl_capi_version.schema.images import image_paths
-from kubectl_capi_version.schema.patches import value_at
 
 
 def with_image(draft: Draft, group: Group, image: str) -> dict[Place, Any]:
@@ -21,21 +20,7 @@ def with_image(draft: Draft, group: Group, image: str) -> dict[Place, Any]:
         raise BadUsage(
             f"{group.name} has no machine template for --image; edit {template.key} itself"
         )
-    paths = image_paths(template.key.kind.name)
-    if not paths:
-        raise BadUsage(f"--image does not know where a {template.key.kind.name} names its image")
-    if template.content is None:
-        raise Failure(f"{template.key} cannot be read, so it cannot be copied")
-    in_use = [path for path in paths if isinstance(value_at(template.content, path), str)]
-    chosen = (in_use or paths)[0]
-    if value_at(template.content, chosen) == image:
-        return {}
-    # A template names its image in one way only.
-    values = {("spec", *path): image if path == chosen else None for path in paths}
-    copy = copy_template(draft.inventory.objects[template.key], values)
-    if value_at(draft.inventory.objects.get(copy.key), ("spec", *chosen)) != image:
-        draft.create(copy)
-    return {template.reference.at("name"): copy.key.name}
+    return {template.reference.at("name"): copy_with(draft, template, for_image(template, image))}
 
 
 def image_variable(cluster: Cluster) -> str:
@@ -53,11 +38,12 @@ def image_variable(cluster: Cluster) -> str:
 def _image_variable(cluster: Cluster, group: Group) -> str | None:
     assert cluster.cluster_class
     kind = cluster.templates_of(group)[Part.INFRASTRUCTURE].key.kind.name
-    pointers = ["/".join(["/spec", *map(str, path)]) for path in image_paths(kind)]
-    copied = [
-        patch.copies.get(pointer)
-        for patch in cluster.cluster_class.patches_of(group, Part.INFRASTRUCTURE)
-        for pointer in pointers
-        if pointer in patch.paths
+    part = Part.INFRASTRUCTURE
+    setters = [
+        (patch, path)
+        for path in image_paths(kind)
+        for patch in cluster.patches_setting(group, part, path)
     ]
-    return copied[-1] if copied and copied[-1] in cluster.cluster_class.variables else None
+    copied = setters[-1][0].copies_into(setters[-1][1]) if setters else []
+    definition = cluster.cluster_class.variables.get(copied[-1]) if copied else None
+    return copied[-1] if definition and definition.schema.get("type") != "object" else None

@@ -1,51 +1,37 @@
 """What `upgrade` and `downgrade` share: the request, and the two ways of moving a version."""
 
-import contextlib
-import json
 import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from kubectl_capi_version.model.cluster import Cluster, Snapshot
-from kubectl_capi_version.model.errors import BadUsage, Command, Failure
+from kubectl_capi_version.model.cluster import Cluster
+from kubectl_capi_version.model.errors import BadUsage, Command
 from kubectl_capi_version.model.group import Group
-from kubectl_capi_version.model.objects import Item, Place
-from kubectl_capi_version.model.secrets import HIDDEN, hide
+from kubectl_capi_version.model.objects import Place
 from kubectl_capi_version.model.version import Version
 from kubectl_capi_version.plans.draft import Draft
 from kubectl_capi_version.plans.images import image_variable, with_image
+from kubectl_capi_version.plans.values import Assignments, variable_flags, variable_values
 from kubectl_capi_version.schema.groups import CONTROL_PLANE
 
 
 @dataclass(frozen=True)
 class MoveRequest:
     version: Version | None
-    variables: tuple[tuple[str, str], ...]
+    variables: Assignments
     image: str | None
     allowed: Collection[str]
     keep_pins: bool = False
 
     def command(self, verb: str, cluster: Cluster, version: Version) -> Command:
-        shown = (
-            f"--var={name}={text if hide(name, _decoded(text)) == _decoded(text) else HIDDEN}"
-            for name, text in self.variables
-        )
         image = [f"--image={self.image}"] if self.image else []
-        flags = *shown, *image, *(["--keep-pins"] if self.keep_pins else [])
+        flags = (
+            *variable_flags(self.variables),
+            *image,
+            *(["--keep-pins"] if self.keep_pins else []),
+        )
         return Command(cluster.namespace, (verb, cluster.name, str(version), *flags))
-
-
-def only_cluster(snapshot: Snapshot) -> tuple[Cluster, Version]:
-    """The cluster to move, and the version that it has."""
-    cluster, *others = snapshot.clusters
-    if others:
-        namespaces = ", ".join(each.namespace for each in snapshot.clusters)
-        raise BadUsage(f"there is a cluster {cluster.name} in each of {namespaces}; choose with -n")
-    if not cluster.version:
-        reasons = [*map(str, cluster.all_faults), *snapshot.inventory.gaps.values()]
-        raise Failure("; ".join([f"the version of {cluster.name} cannot be read", *reasons]))
-    return cluster, cluster.version
 
 
 def topology_values(cluster: Cluster, version: Version, request: MoveRequest) -> dict[Place, Any]:
@@ -55,23 +41,8 @@ def topology_values(cluster: Cluster, version: Version, request: MoveRequest) ->
             raise BadUsage(f"{cluster.name} has no ClusterClass, and so no variables")
         return {}
     image = [(image_variable(cluster), request.image)] if request.image else []
-    return {cluster.version_place: str(version)} | {
-        cluster.topology_place.at("variables", Item(name), "value"): _typed(cluster, name, text)
-        for name, text in (*request.variables, *image)
-    }
-
-
-def _typed(cluster: Cluster, name: str, text: str) -> Any:
-    """A string variable takes the text as it is, so that 1.30 stays "1.30". Others take JSON."""
-    definition = cluster.cluster_class.variables.get(name) if cluster.cluster_class else None
-    return text if definition and definition.schema.get("type") == "string" else _decoded(text)
-
-
-def _decoded(text: str) -> Any:
-    with contextlib.suppress(ValueError, RecursionError):
-        value = json.loads(text, parse_constant=str)
-        return text if value is None else value
-    return text
+    variables = variable_values(cluster, cluster.cluster_class, [*request.variables, *image])
+    return {cluster.version_place: str(version)} | variables
 
 
 def move_in_turn(draft: Draft, targets: Iterable[tuple[Group, Version]], image: str | None) -> None:

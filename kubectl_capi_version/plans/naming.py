@@ -77,3 +77,15 @@ def find_worker(snapshot: Snapshot, address: str, verb: str, *rest: str) -> tupl
             f"{group.key} belongs to a topology that cannot be seen, or no longer lists it"
         )
     return cluster, group
+
+
+def only_cluster(snapshot: Snapshot) -> tuple[Cluster, Version]:
+    """The cluster to move, and the version that it has."""
+    cluster, *others = snapshot.clusters
+    if others:
+        namespaces = ", ".join(each.namespace for each in snapshot.clusters)
+        raise BadUsage(f"there is a cluster {cluster.name} in each of {namespaces}; choose with -n")
+    if not cluster.version:
+        reasons = [*map(str, cluster.all_faults), *snapshot.inventory.gaps.values()]
+        raise Failure("; ".join([f"the version of {cluster.name} cannot be read", *reasons]))
+    return cluster, cluster.version

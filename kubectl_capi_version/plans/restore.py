@@ -10,7 +10,8 @@ from kubectl_capi_version.model.objects import Place
 from kubectl_capi_version.model.plan import Plan, Story
 from kubectl_capi_version.model.version import Version
 from kubectl_capi_version.plans.draft import Draft
-from kubectl_capi_version.plans.moves import followers, only_cluster
+from kubectl_capi_version.plans.moves import followers
+from kubectl_capi_version.plans.naming import only_cluster
 from kubectl_capi_version.rules.change import VersionGoal
 
 CHECKS_OFF = (

@@ -11,11 +11,10 @@ from kubectl_capi_version.plans.moves import (
     MoveRequest,
     followers,
     move_in_turn,
-    only_cluster,
     spelled_for,
     topology_values,
 )
-from kubectl_capi_version.plans.naming import complete_version
+from kubectl_capi_version.plans.naming import complete_version, only_cluster
 from kubectl_capi_version.plans.restore import CHECKS_OFF, plan_restore
 from kubectl_capi_version.rules.change import VersionGoal
 from kubectl_capi_version.status.chain import stops

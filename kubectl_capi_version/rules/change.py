@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 from kubectl_capi_version.model.cluster import Cluster
 from kubectl_capi_version.model.cluster_class import ClusterClass
-from kubectl_capi_version.model.errors import Advice
+from kubectl_capi_version.model.errors import Advice, Command
 from kubectl_capi_version.model.finding import Severity
-from kubectl_capi_version.model.group import Entry, Group
-from kubectl_capi_version.model.objects import Key, Place, Raw
+from kubectl_capi_version.model.group import Entry, Group, Part, Template
+from kubectl_capi_version.model.objects import Key, Path, Place, Raw, differences
 from kubectl_capi_version.model.version import Version
 
 UNCHECKED = Severity.UNCHECKED
@@ -42,7 +43,31 @@ class VersionGoal:
     keeps_pins: bool = False
 
 
-Goal = PinGoal | VersionGoal
+@dataclass(frozen=True, slots=True)
+class TemplateGoal:
+    """What `rotate` or `rebase` was asked to bring about."""
+
+    unscoped: Command | None = None  # the command, if it was given no scope
+    version: None = None
+
+
+Goal = PinGoal | VersionGoal | TemplateGoal
+
+
+@dataclass(frozen=True, slots=True)
+class Retemplated:
+    group: Group
+    part: Part
+    was: Template
+    now: Template
+
+    @property
+    def known(self) -> bool:
+        return self.was.content is not None and self.now.content is not None
+
+    @property
+    def edits(self) -> dict[Path, Any]:
+        return differences(self.was.content, self.now.content) if self.known else {}
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +86,7 @@ class Change:
     written: frozenset[Key] = frozenset()
     goal: Goal | None = None
     unaware: bool = False  # it comes from manifests that were written without the live objects
+    others: tuple[str, ...] = ()  # the groups that a plan rolls besides those that it is about
 
     def previous(self, group: Group) -> Group | None:
         return self.before.find(group) if self.before else None
@@ -142,6 +168,25 @@ class Change:
             if outgoing and incoming and outgoing != incoming and not stays:
                 yield group, outgoing, incoming
 
+    @property
+    def retemplated(self) -> Iterator[Retemplated]:
+        """Each template that a group is now to be made from, in place of another.
+
+        Outside a topology a new name is a new template; within one, only new content is.
+        """
+        for group in self.after.groups:
+            old = self.previous(group)
+            earlier = self.before.templates_of(old) if self.before and old else {}
+            for part, now in self.after.templates_of(group).items():
+                if was := earlier.get(part):
+                    each = Retemplated(group, part, was, now)
+                    if (
+                        was.content != now.content
+                        if group.managed and each.known
+                        else was.key != now.key
+                    ):
+                        yield each
+
     def blame(self, in_cluster: Place, in_class: Place) -> Place:
         """Where a Cluster and its class disagree, point to the one that is being written."""
         only_class = in_class.key in self.written and in_cluster.key not in self.written
@@ -167,3 +212,12 @@ class TemplateChange:
     key: Key
     before: Raw
     after: Raw
+
+
+@dataclass(frozen=True)
+class CopyChange:
+    """A copy that a plan would create, and the object that has its name."""
+
+    key: Key
+    existing: Raw
+    wanted: Raw

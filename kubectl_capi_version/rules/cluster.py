@@ -36,7 +36,7 @@ def nothing_is_being_deleted(change: Change) -> Iterator[Problem]:
 
 @rule("paused")
 def nothing_is_paused(change: Change) -> Iterator[Problem]:
-    """A change of version does nothing while its cluster or group is paused.
+    """A change of version or template does nothing while its cluster or group is paused.
 
     Cluster API stores the change and acts on it whenever someone resumes, which may be long
     after anyone remembers it.
@@ -44,6 +44,7 @@ def nothing_is_paused(change: Change) -> Iterator[Problem]:
     cluster = change.after
     repinned = [new for old, new in change.kept_workers if old.pin != new.pin]
     touched = [*repinned, *(worker for worker, _ in change.moved_workers)]
+    touched += (each.group for each in change.retemplated if change.goal)
     remedy = "Resume it first, or allow this rule to store the change for then."
     if change.raised_to or (
         change.before and change.before.control_plane.spec != cluster.control_plane.spec

@@ -7,13 +7,19 @@ from kubectl_capi_version.model.cluster import Cluster
 from kubectl_capi_version.model.errors import Command
 from kubectl_capi_version.model.finding import Finding, Severity
 from kubectl_capi_version.rules.catalogue import RULES
-from kubectl_capi_version.rules.change import Change, ClassChange, Problem, TemplateChange
+from kubectl_capi_version.rules.change import (
+    Change,
+    ClassChange,
+    CopyChange,
+    Problem,
+    TemplateChange,
+)
 from kubectl_capi_version.rules.rule import Rule
 
 ADMISSION_RULES = [rule for rule in RULES.values() if rule.admission]
 OTHER_RULES = [rule for rule in RULES.values() if not rule.admission]
 
-Subject = Change | ClassChange | TemplateChange
+Subject = Change | ClassChange | CopyChange | TemplateChange
 
 
 def judge(change: Subject, rules: Collection[Rule] = RULES.values()) -> Iterator[Finding]:

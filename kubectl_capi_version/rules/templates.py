@@ -6,8 +6,8 @@ from typing import Any
 
 from kubectl_capi_version.model.cluster import Cluster
 from kubectl_capi_version.model.finding import Severity
-from kubectl_capi_version.model.group import Group, Part, Template
-from kubectl_capi_version.model.objects import Path, Place, leaves, spell
+from kubectl_capi_version.model.group import Part, Template
+from kubectl_capi_version.model.objects import Place, differences, leaves, spell
 from kubectl_capi_version.model.version import Version
 from kubectl_capi_version.rules.change import (
     UNCHECKED,
@@ -56,9 +56,7 @@ def templates_are_replaced_and_not_edited(change: TemplateChange) -> Iterator[Pr
     Most providers refuse an edit. Where one is taken, a plain cluster's machines do not roll
     and so drift apart, while every cluster of a class that uses it rolls at once.
     """
-    old, new = dict(leaves(change.before)), dict(leaves(change.after))
-    edited = [path for path in new | old if (old.get(path) or None) != (new.get(path) or None)]
-    if edited:
+    if edited := list(differences(change.before, change.after)):
         yield Problem(
             Place(change.key, ("spec", *edited[0])),
             f"{change.key} is edited in place, at {spell(('spec', *edited[0]))}.",
@@ -86,7 +84,7 @@ def nothing_still_names_the_outgoing_version(change: Change) -> Iterator[Problem
                 message = f"{template.key} cannot be seen, and may still name {outgoing}."
                 yield Problem(template.reference, message, severity=UNCHECKED)
             for path, value in leaves(template.content):
-                if named.search(str(value)) and not _is_patched(cluster, group, part, path):
+                if named.search(str(value)) and not cluster.patches_setting(group, part, path):
                     external = (
                         group.entry
                         and cluster.cluster_class
@@ -124,12 +122,6 @@ def _still_names(place: Place, outgoing: Version, certain: bool = True) -> Probl
     )
 
 
-def _is_patched(cluster: Cluster, group: Group, part: Part, path: Path) -> bool:
-    pointer = "/".join(["/spec", *map(str, path), ""])
-    patches = cluster.cluster_class.patches_of(group, part) if cluster.cluster_class else []
-    return any(pointer.startswith(f"{each}/") for patch in patches for each in patch.paths)
-
-
 @rule("image-unverified", Severity.WARNING)
 def image_moves_with_the_version(change: Change) -> Iterator[Problem]:
     """An image that is set by an opaque id, and stays while the version moves, may be the old one.
@@ -148,7 +140,7 @@ def image_moves_with_the_version(change: Change) -> Iterator[Problem]:
             image = value_at(template.content, path)
             opaque = image and not any(each.search(str(image)) for each in either)
             kept = image == value_at(earlier.content, path)
-            if opaque and kept and not _is_patched(cluster, group, Part.INFRASTRUCTURE, path):
+            if opaque and kept and not cluster.patches_setting(group, Part.INFRASTRUCTURE, path):
                 yield Problem(
                     template.place.at(*path),
                     f"The image of {template.key} stays, and does not name {incoming}.",

@@ -92,12 +92,14 @@ def rollout_passes_the_preflight_checks(change: Change) -> Iterator[Problem]:
     cannot even take a patch release: its rollout waits for ever, and the Cluster shows no error.
     """
     cluster = change.after
-    for worker, version in change.moved_workers:
+    rolled = (each.group for each in change.retemplated if not cluster.defers(each.group))
+    for worker in *(worker for worker, _ in change.moved_workers), *rolled:
         if check := refusing_check(cluster, worker):
             yield Problem(
                 cluster.place_of(worker),
-                f"{worker.name} would start a rollout to {version} that the preflight check "
-                f"{check} never lets proceed, since the cluster is on {cluster.version}.",
+                f"{cluster.address(worker)} would start a rollout on {cluster.destination(worker)} "
+                f"that the preflight check {check} never lets proceed, since its cluster is on "
+                f"{cluster.version}.",
                 "To move it to the cluster's version",
                 change.pin_command(worker, cluster.version),
             )

@@ -98,6 +98,7 @@ def _patch(patch: Fields, definition: Fields) -> ClassPatch:
         targets=tuple(_targets(selector.under("matchResources"))),
         paths=tuple(each.text("path") for each in operations),
         copies={path: variable for path, variable in copied.items() if variable},
+        conditional=bool(patch.text("enabledIf")),
         source=json.dumps(
             [patch.text("enabledIf"), [each.raw for each in operations]],
             sort_keys=True,

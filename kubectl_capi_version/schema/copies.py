@@ -1,4 +1,4 @@
-"""A changed copy of a template, under a name that is made from its content."""
+"""A changed copy of a template or a class, under a name that is made from its content."""
 
 import hashlib
 import json
@@ -21,17 +21,18 @@ _OUR_SUFFIX = re.compile(r"-[0-9a-f]{10}$")
 _LONGEST_STEM = 52  # with the suffix it still fits a label's value
 
 
-def copy_template(raw: Raw, values: Mapping[Path, Any]) -> Create:
+def copy_object(raw: Raw, values: Mapping[Path, Any], name: str | None = None) -> Create:
     original = key_of(raw)
     patch, changed = make_patch(raw, values)
     digest = hashlib.sha256(json.dumps(changed["spec"], sort_keys=True, default=str).encode())
     stem = _OUR_SUFFIX.sub("", original.name)[:_LONGEST_STEM].rstrip("-.")
-    metadata: Raw = {"name": f"{stem}-{digest.hexdigest()[:10]}", "namespace": original.namespace}
+    metadata: Raw = {
+        "name": name or f"{stem}-{digest.hexdigest()[:10]}",
+        "namespace": original.namespace,
+    }
     for section in "labels", "annotations":
         given = Fields(raw, Place(original)).strings("metadata", section)
-        if kept := {
-            name: each for name, each in given.items() if not _OTHERS_MARKERS.fullmatch(name)
-        }:
+        if kept := {key: each for key, each in given.items() if not _OTHERS_MARKERS.fullmatch(key)}:
             metadata[section] = kept
     copy = {
         "apiVersion": raw["apiVersion"],

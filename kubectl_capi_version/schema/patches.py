@@ -18,10 +18,10 @@ def make_patch(raw: Raw, values: Mapping[Path, Any]) -> tuple[Patch, Raw]:
     )
     # Additions first, so that no parent is removed only to be added again.
     for edit in sorted(edits, key=lambda edit: edit.new is None):
-        if edit.new is None:
-            editor.remove(edit.path)
-        else:
+        if edit.new is not None:
             editor.set(edit.path, edit.new)
+        elif value_at(editor.raw, edit.path) is not None:
+            editor.remove(edit.path)
     return Patch(key_of(raw), raw["metadata"].get("uid"), edits, raw, editor.operations), editor.raw
 
 
@@ -35,6 +35,8 @@ def value_at(value: Any, path: Path) -> Any:
 
 
 def _key(container: Any, step: Step) -> str | int | None:
+    if isinstance(step, int):
+        return step if isinstance(container, list) and step < len(container) else None
     if not isinstance(step, Item):
         return step if isinstance(container, dict) and step in container else None
     entries = container if isinstance(container, list) else ()
@@ -50,7 +52,10 @@ class _Editor:
     def set(self, path: Path, value: Any) -> None:
         *parents, last = path
         parent = value_at(self.raw, tuple(parents))
-        if isinstance(last, Item):
+        if isinstance(last, int) and _key(parent, last) is not None:
+            self._record("replace", self._pointer(path), value)
+            parent[last] = copy.deepcopy(value)
+        elif isinstance(last, Item | int):
             self._append(tuple(parents), parent, value)
         elif isinstance(parent, dict):
             self._record("add", f"{self._pointer(tuple(parents))}/{_escape(str(last))}", value)

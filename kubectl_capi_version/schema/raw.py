@@ -22,7 +22,18 @@ _SHAPES: dict[Kind, Shape] = {
         "spec": {"version": {}},
         "status": _STATUS | {"nodeRef": {"name": {}}, "nodeInfo": {"kubeletVersion": {}}},
     },
-    MACHINE_SET: {"metadata": _METADATA, "status": _STATUS},
+    MACHINE_SET: {
+        "metadata": _METADATA,
+        "spec": {
+            "template": {
+                "spec": {
+                    "infrastructureRef": {"name": {}},
+                    "bootstrap": {"configRef": {"name": {}}},
+                }
+            }
+        },
+        "status": _STATUS,
+    },
 }
 # Any other condition matters only when it has something to say.
 _READ_WHEN_SILENT = ("TopologyReconciled", "UpToDate", "RollingOut")

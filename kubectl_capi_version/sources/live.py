@@ -9,7 +9,6 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from kubectl_capi_version.model.cluster import Cluster, Snapshot
-from kubectl_capi_version.model.errors import Failure
 from kubectl_capi_version.model.group import Role
 from kubectl_capi_version.model.objects import Key
 from kubectl_capi_version.model.selection import Selection
@@ -17,7 +16,7 @@ from kubectl_capi_version.schema import names
 from kubectl_capi_version.schema.snapshot import read_snapshot
 from kubectl_capi_version.sources.reading import Reading
 from kubectl_capi_version.sources.server import Query, Server
-from kubectl_capi_version.sources.source import Depth, Source
+from kubectl_capi_version.sources.source import Denied, Depth, Source
 from kubectl_capi_version.status.preflight import refusing_check
 from kubectl_capi_version.status.running import is_settled
 
@@ -42,9 +41,9 @@ class Live(Source):
         read_groups(reading, [selection])
         snapshot = read_snapshot(reading.inventory, selection)
         if not snapshot.clusters and names.CLUSTER in reading.gaps:
-            raise Failure(reading.gaps[names.CLUSTER])
+            raise Denied(reading.gaps[names.CLUSTER])
         queries = [
-            *machine_queries(snapshot.clusters, selection),
+            *machine_queries(snapshot.clusters, selection, depth),
             *reading.queries_for(also, False),
         ]
         while depth is not Depth.NAMES:
@@ -68,8 +67,13 @@ def _group_queries(selection: Selection) -> Iterator[Query]:
         yield Query(kind, selection.namespace, labels=own)
 
 
-def machine_queries(clusters: Sequence[Cluster], selection: Selection) -> Iterator[Query]:
-    unsettled = sorted({each.name for each in clusters if not all(map(is_settled, each.groups))})
+def machine_queries(
+    clusters: Sequence[Cluster], selection: Selection, depth: Depth
+) -> Iterator[Query]:
+    every = depth in (Depth.MACHINES, Depth.ROLLOUT)
+    unsettled = sorted(
+        {each.name for each in clusters if every or not all(map(is_settled, each.groups))}
+    )
     if len(unsettled) > max(_NAMES_PER_SELECTOR, len(clusters) / 2):
         selectors = [""]
     else:
@@ -83,13 +87,16 @@ def machine_queries(clusters: Sequence[Cluster], selection: Selection) -> Iterat
 def references(cluster: Cluster, depth: Depth) -> Iterator[Key]:
     if cluster.control_plane.key:
         yield cluster.control_plane.key
-    if cluster.class_key and depth is not Depth.STATUS:
+    judged = depth in (Depth.PLAN, Depth.TEMPLATES)
+    if cluster.class_key and judged:
         yield cluster.class_key
     for group in cluster.groups:
         # A deployment's bootstrap template may skip a preflight check.
         bootstrap = group.role is Role.DEPLOYMENT and group.reported and group.bootstrap
-        if bootstrap and (depth is not Depth.STATUS or refusing_check(cluster, group)):
+        if bootstrap and (judged or refusing_check(cluster, group)):
             yield bootstrap
+        if depth is Depth.ROLLOUT:
+            yield from (template.key for template in group.templates.values())
         if depth is Depth.TEMPLATES:
             yield from (template.key for template in cluster.templates_of(group).values())
 

@@ -10,6 +10,7 @@ from kubectl_capi_version.model.cluster import Snapshot
 from kubectl_capi_version.model.errors import Failure
 from kubectl_capi_version.model.objects import Key
 from kubectl_capi_version.model.selection import Selection
+from kubectl_capi_version.schema.names import CLUSTER, DEPLOYMENT, POOL
 
 
 class Depth(Enum):
@@ -17,8 +18,14 @@ class Depth(Enum):
 
     NAMES = auto()  # clusters and their groups
     STATUS = auto()  # and what they run
-    PLAN = auto()  # and what the rules need
+    MACHINES = auto()  # and every Machine, even of a settled group
+    ROLLOUT = auto()  # and the groups' own templates
+    PLAN = auto()  # as STATUS, and what the rules need
     TEMPLATES = auto()  # and what the rules need when a version moves
+
+
+class Denied(Failure):
+    """The user may not list these clusters."""
 
 
 class Source(ABC):
@@ -32,6 +39,19 @@ class Source(ABC):
 
     @abstractmethod
     def read(self, selection: Selection, depth: Depth, also: Collection[Key] = ()) -> Snapshot: ...
+
+    def users_of(self, class_key: Key, namespace: str, also: Collection[Key]) -> Snapshot:
+        """The clusters of a class, in every namespace if that is allowed, and else in this one."""
+        try:
+            snapshot = self.read(Selection(None, class_key=class_key), Depth.TEMPLATES, also)
+            denied = next(filter(None, map(snapshot.inventory.gaps.get, (DEPLOYMENT, POOL))), None)
+        except Denied as error:
+            denied = str(error)
+        if not denied:
+            return snapshot
+        snapshot = self.read(Selection(namespace, class_key=class_key), Depth.TEMPLATES, also)
+        gaps = {**snapshot.inventory.gaps, CLUSTER: denied}
+        return replace(snapshot, inventory=replace(snapshot.inventory, gaps=gaps))
 
     def load(self, selection: Selection, depth: Depth, also: Collection[Key] = ()) -> Snapshot:
         """Read, and fail if the cluster that was named is not there."""

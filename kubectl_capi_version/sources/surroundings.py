@@ -28,7 +28,7 @@ def surroundings(server: Server, manifests: Inventory) -> Inventory:
     queries = [
         query
         for scope in scopes
-        for query in machine_queries(list(filter(scope.includes, clusters)), scope)
+        for query in machine_queries(list(filter(scope.includes, clusters)), scope, Depth.TEMPLATES)
     ]
     while reading.add(
         [

@@ -1,10 +1,13 @@
 """Whether a cluster has got where it was sent. Status is not trusted until it is fresh."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
 from kubectl_capi_version.model.cluster import Cluster
+from kubectl_capi_version.model.objects import Key
+from kubectl_capi_version.model.plan import Expectation, Plan
 from kubectl_capi_version.model.version import Version
+from kubectl_capi_version.schema.patches import value_at
 from kubectl_capi_version.status import progress
 from kubectl_capi_version.status.states import AT_REST, ClusterStatus, GroupStatus, State, assess
 
@@ -14,12 +17,27 @@ _NEED_A_PERSON = (State.DELETING, State.BLOCKED, State.DRIFTED, State.BEHIND)
 @dataclass(frozen=True)
 class Target:
     version: Version | None = None  # the one that the cluster must also ask for
-    groups: Collection[str] | None = None  # None for all
+    # Each with its cluster. A cluster with None has no group to wait for; no groups means all.
+    groups: Collection[tuple[Key, str | None]] = ()
+    expectations: Collection[Expectation] = ()
     midway: bool = False  # a plan has more to write, and reconciling may fail until it has
+    reconciled: bool = False  # a change has not landed while reconciling fails
 
     @staticmethod
-    def on_the_way(group: str | None) -> "Target":
-        return Target(groups=[group] if group else [], midway=True)
+    def on_the_way(cluster: Key, group: str | None) -> "Target":
+        return Target(groups=[(cluster, group)], midway=True)
+
+    @staticmethod
+    def of(plan: Plan) -> "Target":
+        cluster = plan.cluster
+        version = plan.version if (cluster.key, cluster.control_plane.name) in plan.groups else None
+        return Target(
+            version, {(cluster.key, None), *plan.groups}, plan.expectations, reconciled=True
+        )
+
+    @property
+    def clusters(self) -> set[Key]:
+        return {cluster for cluster, _ in self.groups}
 
 
 @dataclass(frozen=True)
@@ -28,7 +46,7 @@ class Arrival:
     asks: bool  # for the version that is waited for
     awaited: str  # what the cluster as a whole still waits for
     pending: tuple[GroupStatus, ...]
-    stuck: tuple[GroupStatus, ...]
+    stuck: Mapping[str, str]  # what needs a person if it stays so, by its name
 
     @property
     def arrived(self) -> bool:
@@ -44,11 +62,22 @@ def arrival(cluster: Cluster, target: Target) -> Arrival:
         replace(cluster, reconciled=None) if target.midway and cluster.failing else cluster
     )
     groups = tuple(
-        each for each in status.groups if target.groups is None or each.group.name in target.groups
+        each
+        for each in status.groups
+        if not target.groups or (cluster.key, each.group.name) in target.groups
     )
     pending = tuple(each for each in groups if not _has_arrived(cluster, each))
     asks = _asks_for(cluster, target.version)
-    stuck = tuple(each for each in pending if _needs_a_person(cluster, each)) if asks else ()
+    stuck = {
+        f"{cluster.name}/{each.group.name}": _plight(each)
+        for each in pending
+        if asks and _needs_a_person(cluster, each)
+    }
+    unreached = [
+        each.group
+        for each in target.expectations
+        if each.cluster == cluster.key and not _is_met(cluster, each)
+    ]
     awaited = ""
     if not asks:
         awaited = f"the cluster to ask for {target.version}"
@@ -56,7 +85,35 @@ def arrival(cluster: Cluster, target: Target) -> Arrival:
         awaited = "the topology controller to see the latest edit"
     elif not cluster.fresh:
         awaited = "the cluster to be resumed"
+    elif target.reconciled and cluster.failing:
+        awaited = "reconciling to stop failing"
+        stuck = stuck or {cluster.name: "fails to reconcile"}
+    elif unreached:
+        awaited = f"the new values to reach the template of {', '.join(unreached)}"
     return Arrival(replace(status, groups=groups), asks, awaited, pending, stuck)
+
+
+def _plight(status: GroupStatus) -> str:
+    return f"is {status.state.value}" + (f" ({status.note})" if status.note else "")
+
+
+def _is_met(cluster: Cluster, expected: Expectation) -> bool:
+    """In a topology, a group's own template is a patched copy of its class's."""
+    owners = (each for each in cluster.groups if each.name == expected.group)
+    own = next(
+        (each.templates[expected.part] for each in owners if expected.part in each.templates), None
+    )
+    if not own or own.content is None:
+        return False
+    # A pool and a control plane hold directly what their class has under template.spec.
+    prefix = (
+        () if own.key.kind.name.endswith("Template") else ("template", "spec", *own.place.path[1:])
+    )
+    return all(
+        (value_at(own.content, path[len(prefix) :]) or None) == (value or None)
+        for path, value in expected.values.items()
+        if path[: len(prefix)] == prefix
+    )
 
 
 def _asks_for(cluster: Cluster, version: Version | None) -> bool:

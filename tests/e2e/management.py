@@ -91,6 +91,10 @@ class Management:
     def get(self, *words):
         return json.loads(self.kubectl("get", *words, "-o", "json"))
 
+    def machines_of(self, cluster):
+        found = self.get("machines", "-l", f"{CORE}/cluster-name={cluster}")
+        return {each["metadata"]["name"] for each in found["items"]}
+
     def machines(self, group=None):
         """The names of a worker's Machines, or of all."""
         own = self.groups()[group]["object"] if group else None
@@ -107,7 +111,9 @@ class Management:
         self.kubectl(
             "create", "-f", "-", body={"apiVersion": "v1", "kind": "List", "items": objects}
         )
-        self.run("wait", "prod")
+        for each in objects:
+            if each["kind"] == "Cluster":
+                self.run("wait", each["metadata"]["name"])
 
     def _object(self, group, kind, name, spec):
         head = {"apiVersion": f"{group}/{self.api}", "kind": kind}

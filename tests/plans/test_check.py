@@ -27,7 +27,7 @@ from tests.support.fleet import (
 from tests.support.mangle import mangled
 from tests.support.plugin import PLUGIN, in_process
 from tests.support.recordings import SHARED, needs_recordings
-from tests.support.scenes import class_patch, repointed, with_variable
+from tests.support.scenes import class_patch, far_cluster, repointed, with_variable
 
 LOWERED = edited(cluster(), "Cluster", topology(version="v1.30.1"))
 
@@ -130,10 +130,7 @@ def causes(result):
 
 def test_a_class_template_rolls_every_cluster_of_the_class(check):
     held = md("md-1", spec=OLD, entry_annotations={DEFER: ""})
-    far = edited(
-        cluster(name="far", namespace="far"), "Cluster", topology(classRef={"namespace": "default"})
-    )
-    before = [*cluster(md(), held, mp(), version=PATCHED), *far]
+    before = [*cluster(md(), held, mp(), version=PATCHED), *far_cluster()]
     assert causes(check(before, repointed(before, size="large"))) == {
         ("prod", "md-0", "will", "now"),
         ("prod", "md-1", "will", "once unpinned"),

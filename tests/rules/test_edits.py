@@ -20,7 +20,6 @@ from tests.support.fleet import (
     cp,
     edited,
     entry_of,
-    find,
     manifests,
     md,
     merge,
@@ -28,7 +27,14 @@ from tests.support.fleet import (
     topology,
     without,
 )
-from tests.support.scenes import class_patch, on_aws, repointed, with_variable, worker_class
+from tests.support.scenes import (
+    class_patch,
+    on_aws,
+    repointed,
+    with_other_class,
+    with_variable,
+    worker_class,
+)
 
 VERSION = "spec.topology.version"
 ENTRY = "spec.topology.workers.machineDeployments[md-0]"
@@ -62,11 +68,6 @@ def changing(part, change):
         return objects
 
     return edit
-
-
-def with_other_class(objects, edit=lambda objects: objects):
-    other = copy.deepcopy(find(edit(objects), "ClusterClass"))
-    return [*objects, merge(other, {"metadata": {"name": "other"}})]
 
 
 def rebase(name):

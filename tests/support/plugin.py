@@ -62,7 +62,9 @@ class Result:
         """A copy of the objects, after the plan's own JSON patches."""
         objects = copy.deepcopy(objects)
         for step in self.json["steps"]:
-            if step["action"] == "patch":
+            if step["action"] == "create":
+                objects.append(step["object"])
+            elif step["action"] == "patch":
                 target = find(objects, step["kind"], step["name"])
                 jsonpatch.apply_patch(target, step["patch"], in_place=True)
         return objects

@@ -3,7 +3,7 @@
 import copy
 import json
 
-from tests.support.fleet import INFRA, content, find, merge
+from tests.support.fleet import INFRA, cluster, content, find, merge, topology, without
 
 
 def with_variable(objects, name, value, schema=None, **definition):
@@ -59,3 +59,19 @@ def on_aws(objects):
     )
     template = find(objects, "ToyMachineTemplate", "worker") | {"kind": "AWSMachineTemplate"}
     return [*json.loads(shared), template | content(ami={"id": "ami-old"})]
+
+
+def with_other_class(objects, edit=lambda objects: objects, name="other", **metadata):
+    """Add a second class: the first, as it is after an edit."""
+    edited = edit(objects)
+    other = merge(
+        copy.deepcopy(find(edited, "ClusterClass")), {"metadata": {"name": name, **metadata}}
+    )
+    return [*objects, other, *edited[len(objects) :]]
+
+
+def far_cluster(home="default", **settings):
+    """A cluster "far" that uses the class of another namespace."""
+    objects = without(cluster(name="far", namespace="far", **settings), "ClusterClass")
+    merge(objects[0], topology(classRef={"namespace": home}))
+    return objects
