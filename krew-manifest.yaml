@@ -18,5 +18,5 @@ spec:
       matchExpressions:
       - {key: os, operator: In, values: [darwin, linux]}
     uri: "https://placeholder.invalid/kubectl-capi-version.tar.gz"
-    sha256: "cf22bdfcb61e5ad361637f29a0ef8ca6bda1ec4d35f2ea24c846f23e89d59053"
+    sha256: "ac9a00016e99f19a2c1ccb45924c91f761c2611516413f36b34f0567431f88ef"
     bin: kubectl-capi_version

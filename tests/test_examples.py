@@ -42,6 +42,11 @@ def test_an_example_runs(plugin, create, example, monkeypatch, tmp_path):
     waits = "--wait" in words or (words[0] == "downgrade" and "--dry-run" not in words)
     terminal = plugin.on_terminal(*words, *(["--timeout=0"] if waits else []))
     terminal.type("y\n")
+    if "-w" in words:
+        terminal.expect("Current")
+        terminal.process.terminate()
+        assert terminal.finish() == 130
+        return
     assert terminal.finish() in ((0, 4) if waits else (0,)), terminal.screen
 
 

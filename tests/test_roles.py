@@ -3,12 +3,13 @@
 import pytest
 import yaml
 
-from tests.support.fleet import NEW, OLD, cluster, md, mp
+from tests.support.fleet import INFRA, NEW, OLD, Node, cluster, edited, md, mp, without
 from tests.support.plugin import ROOT
 
 WORK = {
-    "viewer": [["status"], ["wait", "edge"]],
+    "viewer": [["status"], ["explain"], ["wait", "prod", "--timeout=1s"]],
     "operator": [
+        ["wait", "prod", "--timeout=1s"],
         ["pin", "prod/md-1", "--yes"],
         ["pin", "edge/md-0", "--yes"],
         ["pin", "edge/mp-0", "--yes"],
@@ -33,10 +34,20 @@ def permissions(role):
 def test_a_role_is_the_least_that_works(api, plugin, create, namespace, relay, role):
     create(cluster(md(pin=OLD), md("md-1"), md("md-2", nodes=[OLD, NEW]), version=NEW))
     create(cluster(md(), mp(), name="edge", plain=True))
+    troubled = cluster(md(nodes=[OLD, Node(OLD, None)]), name="sick", failing=True)
+    reference = {"apiGroup": INFRA, "kind": "ToyMachine", "name": "a"}
+    create(
+        without(
+            edited(
+                troubled, "Machine", {"spec": {"infrastructureRef": reference}}, "sick-md-0-x7k2p-1"
+            ),
+            "ClusterClass",
+        )
+    )
     user = api.grant(permissions(role), namespace)
     for words in WORK[role]:
         result = plugin(*words, "--as", user)
-        assert result.code == 0, result.err
+        assert result.code == (4 if "--timeout=1s" in words else 0), result.err
         assert "forbidden" not in result.err
     assert all(each.headers["Impersonate-User"] == user for each in relay.requests)
     asked = (each.permission for each in relay.requests if "/namespaces/" in each.path)

@@ -67,8 +67,7 @@ def _wait(session: Session, plan: Plan, manner: Manner) -> None:
 
 
 def _show(session: Session, plan: Plan, output: str | None) -> None:
-    for gap in plan.snapshot.inventory.gaps.values():
-        session.warn(gap)
+    session.warn_of_gaps(plan.snapshot.inventory)
     if output:
         terminal.show(serialize(plan_document(plan, session.context, session.spell), output))
     else:

@@ -80,8 +80,7 @@ def check(
         before = (
             Files(old, namespace, session.warn).inventory if old else Inventory({}, frozenset())
         )
-    for gap in before.gaps.values():
-        session.warn(gap)
+    session.warn_of_gaps(before)
 
     result = review(before, manifests.inventory, allow)
     failing = {Severity.BLOCKER, *chain(*fail_on)}

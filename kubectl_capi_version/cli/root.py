@@ -7,6 +7,7 @@ from kubectl_capi_version.cli import options
 from kubectl_capi_version.cli.check import check
 from kubectl_capi_version.cli.completion import completion
 from kubectl_capi_version.cli.downgrade import downgrade
+from kubectl_capi_version.cli.explain import explain
 from kubectl_capi_version.cli.pin import pin
 from kubectl_capi_version.cli.rebase import rebase
 from kubectl_capi_version.cli.rotate import rotate
@@ -20,6 +21,7 @@ from kubectl_capi_version.cli.wait import wait
 @click.group(
     commands=[
         status,
+        explain,
         wait,
         rules,
         check,

@@ -10,6 +10,7 @@ import click
 
 from kubectl_capi_version.cli import terminal
 from kubectl_capi_version.model.errors import BadUsage, Command
+from kubectl_capi_version.model.objects import Inventory
 from kubectl_capi_version.model.selection import Selection, Selector
 from kubectl_capi_version.output.commands import spell_command
 from kubectl_capi_version.sources.files import Files
@@ -89,8 +90,16 @@ class Session:
 
     def spell(self, command: Command) -> str:
         flags = [f"--{name}={value}" for name, value in self._public_flags]
-        files = [word for path in self.files for word in ("-f", path) if command.ours]
+        files = [
+            word for path in self.files if command.ours and path != "-" for word in ("-f", path)
+        ]
         return spell_command(command, [*flags, *files])
+
+    def warn_of_gaps(self, inventory: Inventory) -> list[str]:
+        gaps = sorted(inventory.gaps.values())
+        for gap in gaps:
+            self.warn(gap)
+        return gaps
 
     def warn(self, message: str) -> None:
         if not self.quiet and message not in self._warned:

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import datetime, timezone
 from itertools import chain
 
@@ -6,15 +7,17 @@ import click
 from kubectl_capi_version.cli import options, terminal, values
 from kubectl_capi_version.cli.exits import Exit
 from kubectl_capi_version.cli.session import Session, pass_session
-from kubectl_capi_version.model.errors import Failure
+from kubectl_capi_version.cli.watching import show_changes
+from kubectl_capi_version.model.cluster import Snapshot
+from kubectl_capi_version.model.errors import BadUsage, Command, Failure
 from kubectl_capi_version.model.selection import Selector
 from kubectl_capi_version.model.version import Version
 from kubectl_capi_version.output.documents import serialize
-from kubectl_capi_version.output.status import status_document, status_table
-from kubectl_capi_version.rules.judge import standing
+from kubectl_capi_version.output.status import Layout, status_document, status_rows, status_table
+from kubectl_capi_version.rules.diagnosis import diagnose
 from kubectl_capi_version.sources.source import Depth
 from kubectl_capi_version.status.filters import Filter
-from kubectl_capi_version.status.states import AT_REST, State, assess
+from kubectl_capi_version.status.states import AT_REST, ClusterStatus, State
 
 _SHOWN_AS_NOTES = ("malformed", "stranded-group", "worker-ahead")
 
@@ -23,6 +26,7 @@ _SHOWN_AS_NOTES = ("malformed", "stranded-group", "worker-ahead")
 @options.clusters
 @options.files
 @options.output("wide")
+@click.option("-w", "--watch", is_flag=True, help="Keep it up to date, until Ctrl-C.")
 @click.option("--summary", is_flag=True, help="One row per cluster, with its worst state.")
 @click.option(
     "--state", type=values.STATE.several(), multiple=True, help="Only groups in these states."
@@ -45,6 +49,7 @@ def status(
     selector: Selector | None,
     all_namespaces: bool,
     output: str | None,
+    watch: bool,
     summary: bool,
     state: tuple[list[State], ...],
     below: tuple[list[Version], ...],
@@ -58,29 +63,34 @@ def status(
     Examples:
       kubectl capi-version status
       kubectl capi-version status prod -o wide
+      kubectl capi-version status prod -w
       kubectl capi-version status -A --summary
       kubectl capi-version status -A --below 1.30.9,1.31.5
     """
     selection = session.select(name, selector, all_namespaces)
-    snapshot = session.source.load(selection, Depth.STATUS)
     wanted = Filter([*chain(*state)], [*chain(*below)])
-    shown = wanted.apply(map(assess, snapshot.clusters))
-    gaps = sorted(snapshot.inventory.gaps.values())
-    for gap in gaps:
-        session.warn(gap)
 
+    def assess(snapshot: Snapshot) -> list[ClusterStatus]:
+        now = datetime.now(timezone.utc)
+        return wanted.apply(diagnose(cluster, now) for cluster in snapshot.clusters)
+
+    layout = Layout(summary, wide=output == "wide", namespaces=all_namespaces)
+    if watch and exit_code:
+        raise BadUsage("--watch never ends, so it has no --exit-code; use `wait`")
+    if watch:
+        show_changes(session, session.source.watch(selection, Depth.STATUS), assess, layout, output)
+        return Exit.DONE
+
+    snapshot = session.source.load(selection, Depth.STATUS)
+    shown, gaps = assess(snapshot), session.warn_of_gaps(snapshot.inventory)
     if output in ("json", "yaml"):
         terminal.show(serialize(status_document(shown, gaps, session.spell), output))
     elif shown:
-        namespaces = all_namespaces or len({each.namespace for each in snapshot.clusters}) > 1
-        now, paint, wide = datetime.now(timezone.utc), terminal.painter(), output == "wide"
+        layout = replace(layout, namespaces=all_namespaces or snapshot.spans_namespaces)
         terminal.show(
-            status_table(shown, now, paint, summary=summary, wide=wide, namespaces=namespaces)
+            status_table(status_rows(shown, layout, datetime.now(timezone.utc)), terminal.painter())
         )
-        for finding in (each for cluster in shown for each in standing(cluster.cluster)):
-            if finding.rule not in _SHOWN_AS_NOTES:
-                advice = (f"{each.lead}: {session.spell(each.command)}" for each in finding.advice)
-                session.warn(" ".join([finding.message, *advice]))
+        _point_further(session, shown)
     else:
         terminal.tell(
             f"No {'matching groups' if snapshot.clusters else 'clusters'} {selection.where}."
@@ -91,3 +101,18 @@ def status(
     if exit_code and not all(cluster.complete for cluster in snapshot.clusters):
         raise Failure("some workers could not be read, so --exit-code cannot vouch for them")
     return Exit.DONE
+
+
+def _point_further(session: Session, shown: list[ClusterStatus]) -> None:
+    findings = [finding for each in shown for finding in each.findings]
+    for finding in findings:
+        if not finding.cause and finding.rule not in _SHOWN_AS_NOTES:
+            advice = (f"{each.lead}: {session.spell(each.command)}" for each in finding.advice)
+            session.warn(" ".join([finding.message, *advice]))
+    if troubled := {each.cluster for each in findings if each.cause and each.cluster}:
+        namespace, *others = {key.namespace for key in troubled}
+        names = [key.name for key in troubled] if len(troubled) == 1 else []
+        command = (
+            Command(None, ("explain", "-A")) if others else Command(namespace, ("explain", *names))
+        )
+        terminal.tell(f"To see why: {session.spell(command)}")

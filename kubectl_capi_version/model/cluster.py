@@ -53,7 +53,7 @@ class Cluster:
     @property
     def counts_kubelets(self) -> bool:
         """Whether its Cluster API is v1.14 or later, which counts versions in each status."""
-        return any(any(group.reported.values()) for group in self.groups)
+        return any(group.counts_versions for group in self.groups)
 
     @property
     def is_v1_10(self) -> bool:
@@ -146,3 +146,8 @@ class Cluster:
 class Snapshot:
     clusters: tuple[Cluster, ...]
     inventory: Inventory
+    stale: str = ""  # why it may be out of date, if it comes from a watch that is cut off
+
+    @property
+    def spans_namespaces(self) -> bool:
+        return len({each.namespace for each in self.clusters}) > 1

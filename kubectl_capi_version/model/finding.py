@@ -1,9 +1,11 @@
 """What a rule has to say about a change, or about a cluster as it stands."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum
 
 from kubectl_capi_version.model.errors import Advice, Command
+from kubectl_capi_version.model.group import Group
 from kubectl_capi_version.model.objects import Key, Place
 
 
@@ -17,6 +19,23 @@ class Severity(Enum):
 
 
 @dataclass(frozen=True, slots=True)
+class Cause:
+    """What a finding adds when it says why groups are not where they should be."""
+
+    groups: tuple[str, ...]
+    brief: str  # a few words for the status table, unless that says it already
+    since: str
+    evidence: tuple[str, ...]
+    waiting: tuple[str, ...] = ()  # the groups that only wait for those
+
+    @staticmethod
+    def of(
+        groups: Iterable[Group], brief: str = "", since: str = "", evidence: Iterable[str] = ()
+    ) -> "Cause":
+        return Cause(tuple(each.name for each in groups), brief, since, tuple(evidence))
+
+
+@dataclass(frozen=True, slots=True)
 class Finding:
     rule: str
     severity: Severity
@@ -27,6 +46,7 @@ class Finding:
     remedy: str = ""
     command: Command | None = None
     steps: tuple[Advice, ...] = ()  # more commands, to run in this order
+    cause: Cause | None = None
 
     @property
     def advice(self) -> tuple[Advice, ...]:

@@ -6,6 +6,7 @@ from enum import Enum
 from typing import Any
 
 from kubectl_capi_version.model.objects import Fault, Key, Place, Raw
+from kubectl_capi_version.model.provider import Provider
 from kubectl_capi_version.model.version import Version
 
 
@@ -70,14 +71,42 @@ class Replicas:
 
 
 @dataclass(frozen=True, slots=True)
+class Backing:
+    """What a provider's own object says of a Machine. It is empty where that was not read."""
+
+    key: Key
+    image: str
+    failure: str
+    conditions: Mapping[str, Condition]
+
+
+@dataclass(frozen=True, slots=True)
 class Machine:
-    name: str
+    key: Key
     spec: Version | None
     has_node: bool
     kubelet: Version | None
     outdated: bool | None  # None where its controller does not say
     updating_in_place: bool
+    created: str
+    deleted: str
+    finalizers: tuple[str, ...]
+    conditions: Mapping[str, Condition]
+    backing: Backing | None  # only while it comes or goes
     faults: tuple[Fault, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class MachineSet:
+    key: Key
+    scaling_up: Condition | None
+    superseded: bool  # its deployment has moved on to other templates
+    templates: tuple[Key, ...]  # those that it needs, while it has machines
+    missing: tuple[Key, ...]
+
+    @property
+    def refused(self) -> bool:
+        return self.scaling_up is not None and "preflight check failed" in self.scaling_up.message
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,7 +148,11 @@ class Group:
     templates: Mapping[Part, Template] = field(default_factory=dict)
     joins_by_kubeadm: bool = False
     skipped_checks: tuple[str, ...] = ()
-    preflight_failed: bool | None = None  # None where its MachineSets were not read
+    sets: tuple[MachineSet, ...] = ()
+    counts_versions: bool = False  # it has status.versions, as from Cluster API v1.14
+    provider: Provider = field(default_factory=Provider)  # its own, or else its control plane's
+    updating: Condition | None = None  # its provider's word that it is
+    in_place: bool = False
     created: str = ""
     deleted: str = ""
     conditions: Mapping[str, Condition] = field(default_factory=dict)
@@ -146,6 +179,25 @@ class Group:
         if self.entry and self.entry.replicas is not None:
             return self.entry.replicas
         return self.replicas.wanted
+
+    @property
+    def joining(self) -> list[Machine]:
+        """The Machines that have yet to become nodes, the oldest first."""
+        waiting = (each for each in self.machines if not (each.has_node or each.deleted))
+        return sorted(waiting, key=lambda each: each.created)
+
+    @property
+    def leaving(self) -> list[Machine]:
+        return sorted(
+            (each for each in self.machines if each.deleted), key=lambda each: each.deleted
+        )
+
+    def grain(self, version: Version) -> Version:
+        """As much of a version as this group can be asked for."""
+        return version.bare if self.provider.by_minor else version
+
+    def spell(self, version: Version) -> str:
+        return str(version).removeprefix("v") if self.provider.openshift else str(version)
 
     def pinned_by(self, mechanism: Mechanism) -> bool:
         return self.pin is not None and self.pin.mechanism is mechanism

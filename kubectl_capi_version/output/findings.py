@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from kubectl_capi_version.model.finding import Finding, Severity
+from kubectl_capi_version.model.finding import Cause, Finding, Severity
 from kubectl_capi_version.model.objects import Raw, spell
 from kubectl_capi_version.output.commands import Spell, advice_lines
 from kubectl_capi_version.output.text import Paint, printable, wrap
@@ -23,6 +23,10 @@ def finding_lines(
     if where:
         yield printable(f"  {where}")
     yield from wrap(finding.message, indent="  ")
+    yield from remedy_lines(finding, spell_command)
+
+
+def remedy_lines(finding: Finding, spell_command: Spell) -> Iterator[str]:
     yield from () if finding.command else wrap(finding.remedy, indent="  ")
     for advice in finding.advice:
         yield from advice_lines(advice, spell_command, indent="  ")
@@ -44,4 +48,13 @@ def finding_entry(finding: Finding, spell_command: Spell) -> Raw:
             {"purpose": each.lead, "command": spell_command(each.command)}
             for each in finding.advice
         ],
+    } | (_cause_entry(finding.cause) if finding.cause else {})
+
+
+def _cause_entry(cause: Cause) -> Raw:
+    return {
+        "groups": list(cause.groups),
+        "waiting": list(cause.waiting),
+        "since": cause.since or None,
+        "evidence": list(cause.evidence),
     }

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from kubectl_capi_version.model.objects import spell
 from kubectl_capi_version.model.plan import Expectation
-from kubectl_capi_version.output.status import describe_ready, describe_running
+from kubectl_capi_version.output.status import at_rest_line, describe_ready, describe_running
 from kubectl_capi_version.output.text import printable, table
 from kubectl_capi_version.status.arrival import Arrival
 from kubectl_capi_version.status.states import GroupStatus, State
@@ -69,18 +69,11 @@ def confirmation_line(expected: Expectation) -> str:
 
 
 def arrival_line(arrival: Arrival) -> str:
-    cluster = arrival.status.cluster
-    if unverified := [each.group.name for each in arrival.unverified]:
-        return (
-            f"Cluster API calls {cluster.name} done. Unverified, since what they run cannot be "
-            f"seen: {', '.join(unverified)}."
-        )
-    groups = arrival.status.groups
+    cluster, groups = arrival.status.cluster, arrival.status.groups
     if not groups:
         return f"The topology controller has reconciled {cluster.name}."
-    if len(groups) < len(cluster.groups):
+    if len(groups) < len(cluster.groups) and not any(
+        each.state is State.UNKNOWN for each in groups
+    ):
         return " ".join(f"{cluster.name}/{each.group.name} runs {each.desired}." for each in groups)
-    pinned = [f"{each.group.name} at {each.desired}" for each in groups if each.group.pin]
-    return f"{cluster.name} runs {cluster.version}" + (
-        f"; pinned: {', '.join(pinned)}." if pinned else "."
-    )
+    return at_rest_line(arrival.status)

@@ -6,6 +6,7 @@ from kubectl_capi_version.model.objects import Raw
 from kubectl_capi_version.output.documents import document
 from kubectl_capi_version.output.text import paragraphs, table, wrap
 from kubectl_capi_version.rules.rule import Rule
+from kubectl_capi_version.rules.situation import Situation, Unexplained
 
 _INTRODUCTION = """\
 # Rules
@@ -19,6 +20,7 @@ One catalogue serves every command. `kubectl capi-version rules RULE` prints an 
 | blocker | Stops the change. `--allow RULE` makes it a warning; the server keeps the last word. |
 | unchecked | A blocker whose data is missing. It stops a write, too. |
 | warning | Stops nothing. A harm that was there before the change is only a warning. |
+| info | Something that is normal, at least for a while. |
 
 Where an entry says so, Cluster API's admission refuses the write itself. The other blockers are
 edits that it accepts and that then do harm."""
@@ -60,6 +62,8 @@ def rules_document(rules: Iterable[Rule]) -> Raw:
 
 
 def _standing(rule: Rule) -> str:
+    if Situation in rule.subjects or Unexplained in rule.subjects:
+        return f"{rule.severity.value.capitalize()}; a cause that `explain` gives."
     verdict = "refuses it too" if rule.admission else "accepts it"
     final = " It cannot be allowed." if rule.final else ""
     return f"{rule.severity.value.capitalize()}; Cluster API {verdict}.{final}"

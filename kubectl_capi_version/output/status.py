@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 
 from kubectl_capi_version.model.cluster import Cluster
@@ -11,15 +12,14 @@ from kubectl_capi_version.output.commands import Spell
 from kubectl_capi_version.output.documents import document, optional
 from kubectl_capi_version.output.findings import finding_entry
 from kubectl_capi_version.output.text import Paint, age, printable, table
-from kubectl_capi_version.rules.judge import standing
 from kubectl_capi_version.status.running import Evidence, Running
 from kubectl_capi_version.status.states import ClusterStatus, GroupStatus, State
 
 _COLOURS = {
-    State.BLOCKED: "red",
-    State.DRIFTED: "red",
-    State.PINNED: "cyan",
-    State.CURRENT: "green",
+    State.BLOCKED.value: "red",
+    State.DRIFTED.value: "red",
+    State.PINNED.value: "cyan",
+    State.CURRENT.value: "green",
 }
 _WIDE_ONLY = ("SPEC", "SOURCE", "PIN", "OBJECT", "CLASS")
 _LONGEST_NOTE = 200
@@ -27,28 +27,42 @@ _LONGEST_NOTE = 200
 Row = dict[str, str]
 
 
-def status_table(
-    statuses: Sequence[ClusterStatus],
-    now: datetime,
-    paint: Paint,
-    *,
-    summary: bool,
-    wide: bool,
-    namespaces: bool,
-) -> str:
-    if summary:
+@dataclass(frozen=True)
+class Layout:
+    summary: bool
+    wide: bool
+    namespaces: bool
+
+
+def status_rows(statuses: Sequence[ClusterStatus], layout: Layout, now: datetime) -> list[Row]:
+    if layout.summary:
         rows = [_cluster_row(each, now) for each in statuses]
     else:
         rows = [_group_row(each.cluster, group, now) for each in statuses for group in each.groups]
-    hidden = (*(() if wide else _WIDE_ONLY), *(() if namespaces else ("NAMESPACE",)))
-    columns = [column for column in rows[0] if column not in hidden]
+    hidden = (*(() if layout.wide else _WIDE_ONLY), *(() if layout.namespaces else ["NAMESPACE"]))
+    return [
+        {name: printable(cell) for name, cell in row.items() if name not in hidden} for row in rows
+    ]
 
-    def cell(row: Row, column: str) -> str:
-        if column == "STATE":
-            return paint(row[column], _COLOURS.get(State(row[column]), "yellow"))
-        return printable(row[column])
 
-    return table(columns, [[cell(row, column) for column in columns] for row in rows])
+def status_table(rows: Sequence[Row], paint: Paint) -> str:
+    def cell(column: str, text: str) -> str:
+        return paint(text, _COLOURS.get(text, "yellow")) if column == "STATE" else text
+
+    return table(list(rows[0]), [[cell(*each) for each in row.items()] for row in rows])
+
+
+def at_rest_line(status: ClusterStatus) -> str:
+    cluster = status.cluster
+    pinned = [f"{each.group.name} at {each.desired}" for each in status.groups if each.group.pin]
+    if unverified := [each.group.name for each in status.groups if each.state is State.UNKNOWN]:
+        return (
+            f"{cluster.name} is done, says Cluster API. Unverified, since what they run cannot be "
+            f"seen: {', '.join(unverified)}."
+        )
+    return f"{cluster.name} runs {cluster.version}" + (
+        f"; pinned: {', '.join(pinned)}." if pinned else "."
+    )
 
 
 def describe_running(running: Running) -> str:
@@ -123,7 +137,7 @@ def _cluster_entry(status: ClusterStatus, spell: Spell) -> Raw:
         "desired": optional(cluster.version),
         "state": status.worst.state.value,
         "groups": list(map(_group_entry, status.groups)),
-        "findings": [finding_entry(each, spell) for each in standing(cluster)],
+        "findings": [finding_entry(each, spell) for each in status.findings],
     }
 
 

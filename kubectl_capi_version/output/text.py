@@ -4,6 +4,8 @@ import textwrap
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 
+from kubectl_capi_version.model.time import seconds_since
+
 # Gives text a colour, by the colour's name.
 Paint = Callable[[str, str], str]
 
@@ -56,8 +58,5 @@ def duration(seconds: float) -> str:
 
 
 def age(timestamp: str, now: datetime) -> str:
-    try:
-        then = datetime.fromisoformat(timestamp.replace("Z", "+00:00"))
-        return duration((now - then).total_seconds())
-    except (ValueError, TypeError):
-        return ""
+    seconds = seconds_since(timestamp, now)
+    return "" if seconds is None else duration(seconds)

@@ -16,10 +16,12 @@ def with_image(draft: Draft, group: Group, image: str) -> dict[Place, Any]:
     template = group.templates.get(Part.INFRASTRUCTURE)
     if not template:
         return {}  # a hosted control plane
-    if group.role is Role.POOL:
-        raise BadUsage(
-            f"{group.name} has no machine template for --image; edit {template.key} itself"
-        )
+    if group.role is Role.POOL:  # its provider's object is no template, and is edited where it is
+        if not group.provider.image:
+            raise BadUsage(
+                f"--image does not know the image of {group.name}; edit {template.key} itself"
+            )
+        return {template.place.at(*path): each for path, each in for_image(template, image).items()}
     return {template.reference.at("name"): copy_with(draft, template, for_image(template, image))}
 
 

@@ -56,7 +56,7 @@ def move_in_turn(draft: Draft, targets: Iterable[tuple[Group, Version]], image: 
             new_image: Mapping[Place, Any] = (
                 with_image(draft, group, image) if image and not group.managed else {}
             )
-            draft.write({group.spec_place: str(version), **new_image})
+            draft.write({**new_image, group.spec_place: group.spell(version)})
         ahead.append(group)
 
 

@@ -89,7 +89,7 @@ def _mechanism(cluster: Cluster, worker: Group, chosen: Mechanism | None) -> Mec
 
 def _pin_plain(draft: Draft, worker: Group, version: Version, mark: Mark) -> None:
     assert worker.key and worker.spec_place
-    moved = {} if version == worker.spec else {worker.spec_place: str(version)}
+    moved = {} if version == worker.spec else {worker.spec_place: worker.spell(version)}
     draft.write({**moved, Place(worker.key).annotation(MARK): str(mark)})
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from kubectl_capi_version.model.cluster import Cluster, Snapshot
 from kubectl_capi_version.model.errors import Advice, BadUsage, Command
+from kubectl_capi_version.model.group import Role
 from kubectl_capi_version.model.plan import Plan, Story
 from kubectl_capi_version.model.version import Version
 from kubectl_capi_version.plans.draft import Draft
@@ -52,7 +53,11 @@ def plan_upgrade(snapshot: Snapshot, request: MoveRequest) -> Plan:
         title=f"Upgrade {cluster.name} to {version}",
         outcome=f"{cluster.name} asks for {version}.",
         command=request.command("upgrade", cluster, version),
-        notes=(*_route(cluster, current, version), *([CHECKS_OFF] if past_pins else [])),
+        notes=(
+            *_route(cluster, current, version),
+            *([CHECKS_OFF] if past_pins else []),
+            *_two_writes(cluster, request),
+        ),
         afterwards=(Advice("If it stalls before any node has moved", back),)
         if version > current
         else (),
@@ -80,3 +85,12 @@ def _route(cluster: Cluster, current: Version, version: Version) -> Iterator[str
         if each not in moving and each.spec
     ]:
         yield f"These stay as they are: {', '.join(staying)}."
+
+
+def _two_writes(cluster: Cluster, request: MoveRequest) -> Iterator[str]:
+    for group in followers(cluster):
+        if request.image and group.role is Role.POOL and not group.managed:
+            yield (
+                f"The image and the version of {group.name} are on two objects, so they take two "
+                "writes. Its provider may begin to replace machines between them."
+            )

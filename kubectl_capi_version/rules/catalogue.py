@@ -13,6 +13,9 @@ from kubectl_capi_version.rules import (
     versions,
     workers,
 )
+from kubectl_capi_version.rules.causes import cluster as in_the_cluster
+from kubectl_capi_version.rules.causes import groups as in_a_group
+from kubectl_capi_version.rules.causes import machines as in_machines
 from kubectl_capi_version.rules.rule import Rule
 
 TOPICS = {
@@ -29,6 +32,9 @@ TOPICS = {
         "The pin field": pin_admission,
         "Pins": pins,
         "Workers": workers,
+        "Causes in the cluster": in_the_cluster,
+        "Causes in machines": in_machines,
+        "Causes in a group": in_a_group,
     }.items()
 }
 RULES = {rule.name: rule for rules in TOPICS.values() for rule in rules}

@@ -7,7 +7,7 @@ from typing import Any
 from kubectl_capi_version.model.cluster import Cluster
 from kubectl_capi_version.model.cluster_class import ClusterClass
 from kubectl_capi_version.model.errors import Advice, Command
-from kubectl_capi_version.model.finding import Severity
+from kubectl_capi_version.model.finding import Cause, Severity
 from kubectl_capi_version.model.group import Entry, Group, Part, Template
 from kubectl_capi_version.model.objects import Key, Path, Place, Raw, differences
 from kubectl_capi_version.model.version import Version
@@ -24,6 +24,7 @@ class Problem:
     severity: Severity | None = None  # where it is not the rule's own
     admitted: bool = False  # Cluster API lets this case of its rule through
     steps: tuple[Advice, ...] = ()
+    cause: Cause | None = None
 
 
 @dataclass(frozen=True, slots=True)

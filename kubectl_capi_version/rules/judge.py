@@ -15,11 +15,12 @@ from kubectl_capi_version.rules.change import (
     TemplateChange,
 )
 from kubectl_capi_version.rules.rule import Rule
+from kubectl_capi_version.rules.situation import Situation
 
 ADMISSION_RULES = [rule for rule in RULES.values() if rule.admission]
 OTHER_RULES = [rule for rule in RULES.values() if not rule.admission]
 
-Subject = Change | ClassChange | CopyChange | TemplateChange
+Subject = Change | ClassChange | CopyChange | TemplateChange | Situation
 
 
 def judge(change: Subject, rules: Collection[Rule] = RULES.values()) -> Iterator[Finding]:
@@ -58,14 +59,15 @@ def _lifted(finding: Finding) -> Finding:
 
 def _findings(change: Subject, rules: Iterable[Rule]) -> Iterator[Finding]:
     for rule in rules:
-        if isinstance(change, rule.subject):
+        if type(change) in rule.subjects:
             yield from (_finding(rule, change, problem) for problem in rule.check(change))
 
 
 def _finding(rule: Rule, change: Subject, problem: Problem) -> Finding:
     # Admission sees only what is written. A fault elsewhere refuses some later write instead.
     seen = not isinstance(change, Change) or problem.place.key in change.written
-    cluster = change.after.key if isinstance(change, Change) else None
+    about = change.after if isinstance(change, Change) else getattr(change, "cluster", None)
+    cluster = about.key if about else None
     words = tuple(map(str, problem.command))
     return Finding(
         rule=rule.name,
@@ -76,5 +78,6 @@ def _finding(rule: Rule, change: Subject, problem: Problem) -> Finding:
         message=problem.message,
         remedy=problem.remedy,
         steps=problem.steps,
+        cause=problem.cause,
         command=Command((cluster or problem.place.key).namespace, words) if words else None,
     )

@@ -7,7 +7,7 @@ import inspect
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, get_args
 
 from kubectl_capi_version.model.finding import Severity
 from kubectl_capi_version.rules.change import Problem
@@ -24,8 +24,9 @@ class Rule:
     check: Check
 
     @cached_property
-    def subject(self) -> Any:
-        return self.check.__annotations__["change"]
+    def subjects(self) -> tuple[type, ...]:
+        annotation = self.check.__annotations__["change"]
+        return get_args(annotation) or (annotation,)
 
     @property
     def paragraphs(self) -> list[str]:

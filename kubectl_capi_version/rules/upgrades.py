@@ -34,7 +34,7 @@ def control_plane_is_not_waiting_for_a_machine(change: Change) -> Iterator[Probl
         yield Problem(
             change.after.version_place,
             f"No node of the control plane runs {group.spec} yet: it waits for "
-            f"{unjoined(group, running_now)[0].name} to join. If that never boots, "
+            f"{unjoined(group, running_now)[0].key.name} to join. If that never boots, "
             f"{version} will not help by itself.",
             "To go back",
             ("downgrade", before.name, running_now, "--allow", "abort-upgrade"),
@@ -79,8 +79,8 @@ def control_plane_is_healthy(change: Change) -> Iterator[Problem]:
         yield Problem(
             change.after.version_place,
             f"The control plane of {before.name} {why}.",
-            "To see where it is",
-            ("status", before.name),
+            "To see why",
+            ("explain", before.name),
         )
 
 

@@ -14,8 +14,6 @@ from kubectl_capi_version.rules.rule import rule
 from kubectl_capi_version.schema.names import PENDING_HOOKS, UNSAFE, UNSAFE_CLASS
 from kubectl_capi_version.status.running import is_settled
 
-_REFUSE_A_SKIPPED_MINOR = ("KubeadmControlPlane", "K0sControlPlane", "K0smotronControlPlane")
-
 
 @rule("version-not-listed", admission=True)
 def versions_are_in_the_class_list(change: Change) -> Iterator[Problem]:
@@ -84,7 +82,7 @@ def version_rises_by_one_minor(change: Change) -> Iterator[Problem]:
         refused = (
             UNSAFE not in cluster.annotations
             if cluster.class_key
-            else cluster.control_plane.kind in _REFUSE_A_SKIPPED_MINOR
+            else cluster.control_plane.provider.refuses_jumps
         )
         yield Problem(
             cluster.version_place,
@@ -129,7 +127,7 @@ def previous_upgrade_is_done(change: Change) -> Iterator[Problem]:
         elif not _shows_its_progress(before, group):
             unseen.append(group.name)
     if busy:
-        yield problem(busy, "To see where it is", "status", cluster.name)
+        yield problem(busy, "To see why", "explain", cluster.name)
     if held:
         onward = "upgrade", cluster.name, cluster.version, "--keep-pins"
         yield problem(held, "Unpin first or, to go past", *onward)

@@ -35,10 +35,10 @@ def worker_is_not_ahead_of_the_control_plane(change: Change) -> Iterator[Problem
         version = moved.get(worker.identity) or (worker.spec if own else None)
         if not version or not spec:
             continue
-        if version > spec:
+        if worker.grain(version) > spec:
             message = f"{worker.name} on {version} is ahead of the control plane on {spec}."
             yield Problem(place, message, remedy)
-        elif worker.identity in moved and nodes and version > min(nodes):
+        elif worker.identity in moved and nodes and worker.grain(version) > min(nodes):
             # When one apply raises both, a preflight check has the deployment wait its turn.
             waits = change.versions and not worker.managed and worker.role is Role.DEPLOYMENT
             yield Problem(
@@ -147,7 +147,8 @@ def _way_out_for_stranded(
         return "If it can do without new machines until it is released, allow this rule.", ()
     if by_patch:
         return "To let it", change.pin_command(worker)
-    return "Allow this rule or, to let it follow the cluster", (
+    lead = "Allow this rule or, to" if change.versions else "To"
+    return f"{lead} let it follow the cluster", (
         "unpin",
         change.after.address(worker),
     )

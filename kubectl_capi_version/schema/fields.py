@@ -135,7 +135,19 @@ class Fields:
         status = self.under("status")
         return status.under("v1beta2") if "v1beta2" in status.raw else status
 
+    def all_conditions(self) -> dict[str, Condition]:
+        """A provider may keep its own conditions in any of the three places."""
+        older = self.under("status", "deprecated", "v1beta1"), self.under("status")
+        return {
+            name: each
+            for holder in (*older, self.status)
+            for name, each in holder._conditions().items()
+        }
+
     def conditions(self) -> dict[str, Condition]:
+        return self.status._conditions()
+
+    def _conditions(self) -> dict[str, Condition]:
         return {
             each.text("type"): Condition(
                 true=each.text("status") == "True",
@@ -144,7 +156,7 @@ class Fields:
                 since=each.text("lastTransitionTime"),
                 generation=each.number("observedGeneration"),
             )
-            for each in self.status.each("conditions", by="type")
+            for each in self.each("conditions", by="type")
         }
 
     def has_reached(self, observed_generation: int | None) -> bool:

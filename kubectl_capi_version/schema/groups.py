@@ -1,14 +1,17 @@
 """A group as its own object shows it, before its Cluster's topology is known."""
 
+from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from kubectl_capi_version.model.group import Group, Part, Replicas, Role, Template
+from kubectl_capi_version.model.group import Condition, Group, Part, Replicas, Role, Template
 from kubectl_capi_version.model.objects import Inventory
+from kubectl_capi_version.model.provider import Provider
 from kubectl_capi_version.model.version import Version
 from kubectl_capi_version.schema.fields import Fields
 from kubectl_capi_version.schema.machines import Owned
 from kubectl_capi_version.schema.names import KUBEADM_CONTROL_PLANE, KUBEADM_TEMPLATE, PAUSED
+from kubectl_capi_version.schema.providers import provider_of
 from kubectl_capi_version.schema.raw import is_stored
 from kubectl_capi_version.schema.templates import control_plane_templates, worker_templates
 from kubectl_capi_version.schema.topology import WORKER_KINDS
@@ -17,22 +20,40 @@ CONTROL_PLANE = "control-plane"
 
 
 def read_control_plane(fields: Fields, owned: Owned, inventory: Inventory) -> Group:
-    """Read a control plane of any kind, by the fields of Cluster API's contract."""
-    initialized = (
-        fields.flag("status", "initialization", "controlPlaneInitialized")
-        or fields.flag("status", "initialized")
-        or fields.flag("status", "ready")
+    """Read a control plane of any kind, by Cluster API's contract and its provider's entry."""
+    key, spec, status = fields.place.key, fields.under("spec"), fields.under("status")
+    provider = provider_of(key)
+    field = (
+        provider.older_spec_field
+        if provider.older_spec_field in spec.raw and "version" not in spec.raw
+        else "version"
     )
-    nodeless = fields.flag("status", "externalManagedControlPlane")
+    lowest = next(
+        filter(None, (status.version(each, bare=True) for each in provider.status_fields)), None
+    )
+    observed_generation = status.number("observedGeneration")
+    conditions = (
+        fields.conditions() if key.kind == KUBEADM_CONTROL_PLANE else fields.all_conditions()
+    )
     return _group(
         fields,
         owned,
         name=CONTROL_PLANE,
         role=Role.CONTROL_PLANE,
-        version_path=("spec", "version"),
-        initialized=initialized,
-        nodeless=nodeless,
+        # The contract does not ask a control plane for an observedGeneration.
+        fresh=observed_generation is None or fields.has_reached(observed_generation),
+        spec=spec.version(field, bare=key.kind != KUBEADM_CONTROL_PLANE),
+        spec_place=spec.place.at(field),
+        reported=_counted(fields) or ({lowest: None} if lowest else {}),
+        initialized=status.flag("initialization", "controlPlaneInitialized")
+        or status.flag("initialized")
+        or status.flag("ready"),
+        nodeless=status.flag("externalManagedControlPlane"),
         templates=control_plane_templates(fields, inventory),
+        conditions=conditions,
+        provider=provider,
+        updating=_updating(provider, conditions),
+        in_place=provider.in_place and spec.text("updateStrategy") in ("", "InPlace"),
     )
 
 
@@ -40,16 +61,38 @@ def read_worker(fields: Fields, owned: Owned, inventory: Inventory) -> Group:
     role, _, name_label = WORKER_KINDS[fields.place.key.kind]
     topology_name = fields.text("metadata", "labels", name_label)
     templates = worker_templates(fields, inventory)
+    # A pool's provider keeps an object of its own, which knows more than the pool does.
+    key = (
+        templates[Part.INFRASTRUCTURE].key
+        if role is Role.POOL and Part.INFRASTRUCTURE in templates
+        else None
+    )
+    backing, provider = (
+        Fields.of(inventory, key) if key else Fields({}, fields.place),
+        provider_of(key),
+    )
+    holder = (
+        backing.under("spec")
+        if provider.openshift and backing.raw
+        else fields.under("spec", "template", "spec")
+    )
+    theirs = backing.all_conditions()
     return _group(
         fields,
         owned,
         name=topology_name or fields.place.key.name,
         role=role,
-        version_path=("spec", "template", "spec", "version"),
+        fresh=fields.has_reached(fields.number("status", "observedGeneration")),
+        spec=holder.version("version"),
+        spec_place=holder.place.at("version"),
+        reported=_counted(fields) or (_instances(backing) if provider.lists_instances else {}),
         managed=bool(topology_name),
         initialized=bool(fields.get(list, "status", "nodeRefs")),
         templates=templates,
         joins_by_kubeadm=joins_by_kubeadm(templates),
+        conditions=fields.conditions() | theirs,
+        provider=provider,
+        updating=_updating(provider, theirs),
     )
 
 
@@ -57,33 +100,22 @@ def joins_by_kubeadm(templates: Mapping[Part, Template]) -> bool:
     return Part.BOOTSTRAP in templates and templates[Part.BOOTSTRAP].key.kind == KUBEADM_TEMPLATE
 
 
-def _group(
-    fields: Fields, owned: Owned, role: Role, version_path: tuple[str, ...], **own: Any
-) -> Group:
+def _group(fields: Fields, owned: Owned, **own: Any) -> Group:
     annotations = fields.strings("metadata", "annotations")
-    observed_generation = fields.number("status", "observedGeneration")
-    managed_service = role is Role.CONTROL_PLANE and fields.place.key.kind != KUBEADM_CONTROL_PLANE
     return Group(
         **own,
-        role=role,
         key=fields.place.key,
         exists=True,
         observed=is_stored(fields.raw),
-        # The contract does not ask a control plane for an observedGeneration.
-        fresh=fields.has_reached(observed_generation)
-        or (role is Role.CONTROL_PLANE and observed_generation is None),
-        spec=fields.version(*version_path, bare=managed_service),
-        spec_place=fields.place.at(*version_path),
         annotations=annotations,
         replicas=_replicas(fields),
         machines=tuple(owned.machines),
-        reported=_reported(fields),
+        sets=tuple(owned.sets),
+        counts_versions=bool(fields.get(list, "status", "versions")),
         paused=PAUSED in annotations or fields.flag("spec", "paused"),
         on_delete=_strategy(fields) == "OnDelete",
-        preflight_failed=owned.preflight_failed,
         created=fields.text("metadata", "creationTimestamp"),
         deleted=fields.text("metadata", "deletionTimestamp"),
-        conditions=fields.conditions(),
         faults=(*fields.faults, *(fault for each in owned.machines for fault in each.faults)),
     )
 
@@ -101,14 +133,24 @@ def _replicas(fields: Fields) -> Replicas:
     )
 
 
-def _reported(fields: Fields) -> dict[Version, int | None]:
-    counted = {
+def _counted(fields: Fields) -> dict[Version, int | None]:
+    return {
         version: each.number("replicas")
         for each in fields.each("status", "versions", by="version")
         if (version := each.version("version", bare=True))
     }
-    lowest = fields.version("status", "version", bare=True)
-    return counted or ({lowest: None} if lowest else {})
+
+
+def _instances(pool: Fields) -> Mapping[Version, int | None]:
+    versions = (each.version("version") for each in pool.each("status", "instances"))
+    return Counter(filter(None, versions))
+
+
+def _updating(provider: Provider, conditions: Mapping[str, Condition]) -> Condition | None:
+    condition = conditions.get(provider.updating)
+    if condition and provider.updating_reasons:
+        return condition if condition.reason in provider.updating_reasons else None
+    return condition if condition and condition.true else None
 
 
 def _strategy(fields: Fields) -> str:

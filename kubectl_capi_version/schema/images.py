@@ -5,6 +5,7 @@ from typing import Any
 
 from kubectl_capi_version.model.objects import Path, Raw
 from kubectl_capi_version.schema.patches import value_at
+from kubectl_capi_version.schema.providers import PROVIDERS
 
 # Under spec.template.spec: the field to set, then any other ways in which to name an image.
 _IMAGE_FIELDS = {
@@ -25,7 +26,9 @@ _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 
 def image_paths(kind: str) -> list[Path]:
-    """The paths under a template's spec."""
+    """The paths under a template's spec, or under that of a provider's pool."""
+    if kind in PROVIDERS:
+        return [tuple(each.split(".")) for each in PROVIDERS[kind].image.split()]
     return [("template", "spec", *each.split(".")) for each in _IMAGE_FIELDS.get(kind, "").split()]
 
 

@@ -3,36 +3,43 @@
 from typing import Any
 
 from kubectl_capi_version.model.objects import Key, Kind, Raw
-from kubectl_capi_version.schema.names import CLUSTER_LABEL, DEPLOYMENT_LABEL, MACHINE, MACHINE_SET
+from kubectl_capi_version.schema.names import (
+    CLUSTER_LABEL,
+    CORE,
+    DEPLOYMENT_LABEL,
+    KUBEADM_CONTROL_PLANE,
+    MACHINE,
+    MACHINE_SET,
+)
 
 # The parts to keep: an empty shape keeps the whole value.
 Shape = dict[str, "Shape"]
 
+_REFERENCE: Shape = {"apiVersion": {}, "apiGroup": {}, "kind": {}, "name": {}}
 _METADATA: Shape = {
     "name": {},
     "namespace": {},
+    "creationTimestamp": {},
     "deletionTimestamp": {},
+    "finalizers": {},
     "labels": {CLUSTER_LABEL: {}, DEPLOYMENT_LABEL: {}},
-    "ownerReferences": {"apiVersion": {}, "kind": {}, "name": {}},
+    "ownerReferences": _REFERENCE,
 }
 _STATUS: Shape = {"conditions": {}, "v1beta2": {"conditions": {}}}
 _SHAPES: dict[Kind, Shape] = {
     MACHINE: {
         "metadata": _METADATA,
-        "spec": {"version": {}},
+        "spec": {"version": {}, "infrastructureRef": _REFERENCE},
         "status": _STATUS | {"nodeRef": {"name": {}}, "nodeInfo": {"kubeletVersion": {}}},
     },
     MACHINE_SET: {
         "metadata": _METADATA,
         "spec": {
             "template": {
-                "spec": {
-                    "infrastructureRef": {"name": {}},
-                    "bootstrap": {"configRef": {"name": {}}},
-                }
+                "spec": {"infrastructureRef": _REFERENCE, "bootstrap": {"configRef": _REFERENCE}}
             }
         },
-        "status": _STATUS,
+        "status": _STATUS | {"replicas": {}},
     },
 }
 # Any other condition matters only when it has something to say.
@@ -60,12 +67,13 @@ def trim(raw: Raw) -> Raw:
     """Drop what nothing reads. `raw` is used up."""
     raw["metadata"].pop("managedFields", None)
     status = raw.get("status")
-    if isinstance(status, dict):
+    kind = kind_of(raw)
+    if isinstance(status, dict) and (kind.group == CORE or kind == KUBEADM_CONTROL_PLANE):
         status.pop("deprecated", None)
         for holder in status, status.get("v1beta2"):
             if isinstance(holder, dict) and isinstance(holder.get("conditions"), list):
                 holder["conditions"] = [each for each in holder["conditions"] if _matters(each)]
-    shape = _SHAPES.get(kind_of(raw))
+    shape = _SHAPES.get(kind)
     return _pick(raw, shape) if shape else raw
 
 

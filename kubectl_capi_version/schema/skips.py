@@ -33,6 +33,6 @@ def skipped_checks(
     asked = asked_to_skip(worker, cluster_class) if reached else ()
     own = asked or checks_in(worker.annotations)
     # The bootstrap template's annotation counts from v1.14, which also brought status.versions.
-    if own or not (worker.bootstrap and worker.reported):
+    if own or not (worker.bootstrap and worker.counts_versions):
         return own
     return checks_in(Fields.of(inventory, worker.bootstrap).strings("metadata", "annotations"))

@@ -109,7 +109,7 @@ def _cluster(
         pin_field=PinField.MISSING if is_v1beta1(fields.raw) else inventory.pin_field,
         control_plane=control_plane,
         workers=tuple(
-            _with_class(worker, version, cluster_class, inventory)
+            _with_class(_under(control_plane, worker), version, cluster_class, inventory)
             for worker in join_workers(topology, found, inventory)
         ),
         complete=bool(topology.raw) or not WORKER_KINDS.keys() & inventory.gaps.keys(),
@@ -157,3 +157,14 @@ def _with_class(
         )
     skipped = skipped_checks(worker, version, cluster_class, inventory)
     return replace(worker, skipped_checks=skipped) if skipped else worker
+
+
+def _under(control_plane: Group, worker: Group) -> Group:
+    """How a cloud counts its control plane's versions is how it counts its workers'."""
+    theirs = control_plane.provider
+    if not (theirs.by_minor or theirs.openshift):
+        return worker
+    return replace(
+        worker,
+        provider=replace(worker.provider, by_minor=theirs.by_minor, openshift=theirs.openshift),
+    )

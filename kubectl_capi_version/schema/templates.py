@@ -17,6 +17,7 @@ _BOOTSTRAP_SECTIONS = (
     "kthreesConfigSpec",
     "controlPlaneConfig",
 )
+_RKE2_BOOTSTRAP = ("agentConfig", "serverConfig", "files", "preRKE2Commands", "postRKE2Commands")
 
 
 def read_template(ref: Fields, inventory: Inventory) -> Template:
@@ -50,4 +51,6 @@ def control_plane_templates(control_plane: Fields, inventory: Inventory) -> dict
         templates[Part.INFRASTRUCTURE] = read_template(ref, inventory)
     if own := next((spec.under(name) for name in _BOOTSTRAP_SECTIONS if name in spec.raw), None):
         templates[Part.BOOTSTRAP] = Template(own.place, own.place.key, "", own.place, own.raw)
+    elif inline := {name: each for name, each in spec.raw.items() if name in _RKE2_BOOTSTRAP}:
+        templates[Part.BOOTSTRAP] = Template(spec.place, spec.place.key, "", spec.place, inline)
     return templates

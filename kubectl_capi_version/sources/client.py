@@ -1,8 +1,9 @@
 """Requests through the proxy's socket, with the manners that kubectl has."""
 
+import contextlib
 import json
 import socket
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import urllib3
@@ -34,42 +35,63 @@ class Client:
         self._api.rest_client.pool_manager = _pool_manager(path, connections)
 
     def request(
-        self,
-        method: str,
-        path: str,
-        query: Mapping[str, object] | None = None,
-        body: Any = None,
+        self, method: str, path: str, query: Mapping[str, object] | None = None, body: Any = None
     ) -> Raw:
         content = "application/json-patch+json" if method == "PATCH" else "application/json"
-        try:
-            reply = self._api.request(
-                method,
-                f"http://localhost{path}",
-                query_params=[(name, value) for name, value in (query or {}).items() if value],
-                headers={
-                    "Accept": "application/json",
-                    "Accept-Encoding": "gzip",
-                    "Content-Type": content,
-                    "User-Agent": f"capi-version/{__version__}",
-                },
-                body=body,
-                _preload_content=False,
-                _request_timeout=self._timeout and (self._timeout, self._timeout),
-            )
+        headers = {"Accept-Encoding": "gzip", "Content-Type": content}
+        with _translated(self._timeout):
+            reply = self._send(method, path, query or {}, headers, body, self._timeout)
             answer: Raw = json.loads(reply.data)
-        except ApiException as error:
-            raise translate(error.status, error.body or b"") from None
-        except urllib3.exceptions.ReadTimeoutError:
-            raise Unreachable(
-                f"the API server did not answer within {self._timeout:g}s (see --request-timeout)"
-            ) from None
-        except (urllib3.exceptions.HTTPError, OSError):
-            raise Unreachable("the connection to the API server was lost") from None
-        except ValueError:
-            raise Unreachable("the reply is not JSON; is this a Kubernetes API server?") from None
         for warning in reply.headers.getlist("Warning"):
             self._warn(warning.removeprefix("299 - ").strip('"').replace('\\"', '"'))
         return answer
+
+    def stream(self, path: str, query: Mapping[str, object], timeout: float) -> Iterator[Raw]:
+        """The documents of a reply that has one per line, as they come."""
+        with (
+            _translated(timeout),
+            contextlib.closing(self._send("GET", path, query, {}, None, timeout)) as reply,
+        ):
+            yield from map(json.loads, reply)
+
+    def _send(
+        self,
+        method: str,
+        path: str,
+        query: Mapping[str, object],
+        headers: Mapping[str, str],
+        body: Any,
+        timeout: float | None,
+    ) -> Any:
+        return self._api.request(
+            method,
+            f"http://localhost{path}",
+            query_params=[(name, value) for name, value in query.items() if value],
+            headers={
+                "Accept": "application/json",
+                "User-Agent": f"capi-version/{__version__}",
+                **headers,
+            },
+            body=body,
+            _preload_content=False,
+            _request_timeout=timeout and (timeout, timeout),
+        )
+
+
+@contextlib.contextmanager
+def _translated(timeout: float | None) -> Iterator[None]:
+    try:
+        yield
+    except ApiException as error:
+        raise translate(error.status, error.body or b"") from None
+    except urllib3.exceptions.ReadTimeoutError:
+        raise Unreachable(
+            f"the API server did not answer within {timeout:g}s (see --request-timeout)"
+        ) from None
+    except (urllib3.exceptions.HTTPError, OSError):
+        raise Unreachable("the connection to the API server was lost") from None
+    except ValueError:
+        raise Unreachable("the reply is not JSON; is this a Kubernetes API server?") from None
 
 
 def _pool_manager(path: str, connections: int) -> urllib3.PoolManager:

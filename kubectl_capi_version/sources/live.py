@@ -4,29 +4,35 @@ The first brings clusters and their groups. Later ones bring only what those sho
 so the Machines of settled clusters are never read.
 """
 
+import contextlib
 import re
+import time
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from kubectl_capi_version.model.cluster import Cluster, Snapshot
-from kubectl_capi_version.model.group import Role
 from kubectl_capi_version.model.objects import Key
 from kubectl_capi_version.model.selection import Selection
 from kubectl_capi_version.schema import names
 from kubectl_capi_version.schema.snapshot import read_snapshot
+from kubectl_capi_version.sources.mirror import Mirror
+from kubectl_capi_version.sources.needs import references
 from kubectl_capi_version.sources.reading import Reading
+from kubectl_capi_version.sources.refusal import Unreachable
 from kubectl_capi_version.sources.server import Query, Server
 from kubectl_capi_version.sources.source import Denied, Depth, Source
-from kubectl_capi_version.status.preflight import refusing_check
 from kubectl_capi_version.status.running import is_settled
 
 _LABEL_VALUE = re.compile(r"[a-z0-9]([-.a-z0-9]{0,61}[a-z0-9])?")
 _NAMES_PER_SELECTOR = 100
+_TICK_SECONDS = 1
+_BURST_SECONDS = 0.2
 
 
 class Live(Source):
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: Server, mirror: Mirror | None = None) -> None:
         self.server = server
+        self._mirror = mirror
 
     @property
     def namespace(self) -> str:
@@ -37,7 +43,7 @@ class Live(Source):
         return [each["metadata"]["name"] for each in found.get("items", ())]
 
     def read(self, selection: Selection, depth: Depth, also: Collection[Key] = ()) -> Snapshot:
-        reading = Reading(self.server)
+        reading = Reading(self.server, self._mirror)
         read_groups(reading, [selection])
         snapshot = read_snapshot(reading.inventory, selection)
         if not snapshot.clusters and names.CLUSTER in reading.gaps:
@@ -52,6 +58,24 @@ class Live(Source):
                 break
             snapshot, queries = read_snapshot(reading.inventory, selection), []
         return replace(snapshot, inventory=reading.inventory)
+
+    def watch(self, selection: Selection, depth: Depth) -> Iterator[Snapshot]:
+        with contextlib.closing(Mirror(self.server, one_cluster=bool(selection.name))) as mirror:
+            mirrored = Live(self.server, mirror)
+            snapshot, took = mirrored.load(selection, depth), 0.0
+            while True:
+                yield snapshot
+                if mirror.changed.wait(_TICK_SECONDS):
+                    # Changes come in bursts, and on a large fleet a look takes time.
+                    time.sleep(max(_BURST_SECONDS, took))
+                    mirror.changed.clear()
+                    started = time.monotonic()
+                    try:
+                        snapshot = replace(mirrored.load(selection, depth), stale=mirror.stale)
+                    except Unreachable as error:
+                        snapshot = replace(snapshot, stale=str(error))
+                        mirror.changed.set()
+                    took = time.monotonic() - started
 
 
 def read_groups(reading: Reading, selections: Sequence[Selection]) -> None:
@@ -82,23 +106,6 @@ def machine_queries(
     for labels in selectors:
         for kind in names.MACHINE, names.MACHINE_SET:
             yield Query(kind, selection.namespace, labels=labels)
-
-
-def references(cluster: Cluster, depth: Depth) -> Iterator[Key]:
-    if cluster.control_plane.key:
-        yield cluster.control_plane.key
-    judged = depth in (Depth.PLAN, Depth.TEMPLATES)
-    if cluster.class_key and judged:
-        yield cluster.class_key
-    for group in cluster.groups:
-        # A deployment's bootstrap template may skip a preflight check.
-        bootstrap = group.role is Role.DEPLOYMENT and group.reported and group.bootstrap
-        if bootstrap and (judged or refusing_check(cluster, group)):
-            yield bootstrap
-        if depth is Depth.ROLLOUT:
-            yield from (template.key for template in group.templates.values())
-        if depth is Depth.TEMPLATES:
-            yield from (template.key for template in cluster.templates_of(group).values())
 
 
 def _of_clusters(cluster_names: Sequence[str]) -> str:

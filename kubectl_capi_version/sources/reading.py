@@ -8,14 +8,16 @@ from http import HTTPStatus
 from kubectl_capi_version.model.errors import Failure
 from kubectl_capi_version.model.objects import Inventory, Key, Kind, Raw
 from kubectl_capi_version.schema import names
+from kubectl_capi_version.sources.mirror import Mirror
 from kubectl_capi_version.sources.refusal import Refusal
 from kubectl_capi_version.sources.server import CONCURRENCY, NotServed, Query, Server
 
 
 class Reading:
-    def __init__(self, server: Server) -> None:
+    def __init__(self, server: Server, mirror: Mirror | None = None) -> None:
         self.gaps: dict[Kind, str] = {}
         self._server = server
+        self._lister = mirror or server
         self._objects: dict[Key, Raw] = {}
         self._seen: set[Key] = set()
         self._asked: set[Key] = set()
@@ -54,7 +56,7 @@ class Reading:
 
     def _list(self, query: Query) -> dict[Key, Raw]:
         try:
-            found = self._server.list(query)
+            found = self._lister.list(query)
         except NotServed as error:
             if query.kind == names.CLUSTER:
                 versions = " or ".join(names.API_VERSIONS)

@@ -21,6 +21,9 @@ if TYPE_CHECKING:
 CONCURRENCY = 6
 _PAGE = 500
 _LIST_ATTEMPTS = 3
+_WATCH_SECONDS = 120
+
+Listed = tuple[dict[Key, Raw], str]  # the objects, and the resourceVersion that they are of
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +77,21 @@ class Server:
         return PinField.PRESENT if "version" in fields else PinField.MISSING
 
     def list(self, query: Query) -> dict[Key, Raw]:
+        return self.list_with_version(query)[0]
+
+    def watch(self, query: Query, resource_version: str) -> Iterator[Raw]:
+        """The events since a list. The server ends it after a while, so a dead one is noticed."""
+        parameters = _selectors(query) | {
+            "watch": "true",
+            "resourceVersion": resource_version,
+            "allowWatchBookmarks": "true",
+            "timeoutSeconds": _WATCH_SECONDS,
+        }
+        return self.client.stream(
+            _collection(query, self._served[query.kind]), parameters, _WATCH_SECONDS + 15
+        )
+
+    def list_with_version(self, query: Query) -> Listed:
         for version in self._versions(query.kind):
             try:
                 found = self._list(query, version)
@@ -103,30 +121,39 @@ class Server:
         else:
             yield from (each["version"] for each in group.get("versions", ()))
 
-    def _list(self, query: Query, version: str, attempts: int = _LIST_ATTEMPTS) -> dict[Key, Raw]:
+    def _list(self, query: Query, version: str, attempts: int = _LIST_ATTEMPTS) -> Listed:
+        objects: dict[Key, Raw] = {}
         try:
-            return {key_of(raw): trim(raw) for raw in self._pages(query, version)}
+            for page in self._pages(query, version):
+                objects.update((key_of(raw), trim(raw)) for raw in page["items"])
         except Refusal as refusal:
             if refusal.code != HTTPStatus.GONE or attempts == 1:
                 raise
-        return self._list(query, version, attempts - 1)  # the continue token expired
+            return self._list(query, version, attempts - 1)  # the continue token expired
+        return objects, page["metadata"].get("resourceVersion", "")
 
     def _pages(self, query: Query, version: str) -> Iterator[Raw]:
-        scope = ("namespaces", query.namespace) if query.namespace else ()
-        path = _path(query.kind.group, version, *scope, query.kind.plural)
-        parameters = {
-            "limit": _PAGE,
-            "labelSelector": query.labels,
-            "fieldSelector": query.name and f"metadata.name={_escape(query.name)}",
-        }
+        parameters = _selectors(query) | {"limit": _PAGE}
         while True:
-            page = self.client.request("GET", path, parameters)
+            page = self.client.request("GET", _collection(query, version), parameters)
             if not isinstance(page, dict) or "items" not in page:
                 raise Failure("the reply is not a list; is this a Kubernetes API server?")
-            yield from page["items"]
+            yield page
             parameters["continue"] = page["metadata"].get("continue")
             if not parameters["continue"]:
                 return
+
+
+def _collection(query: Query, version: str) -> str:
+    scope = ("namespaces", query.namespace) if query.namespace else ()
+    return _path(query.kind.group, version, *scope, query.kind.plural)
+
+
+def _selectors(query: Query) -> dict[str, object]:
+    return {
+        "labelSelector": query.labels,
+        "fieldSelector": query.name and f"metadata.name={_escape(query.name)}",
+    }
 
 
 def object_path(raw: Raw, named: bool = True) -> str:

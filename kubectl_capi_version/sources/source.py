@@ -1,7 +1,7 @@
 """What every source of clusters offers."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from difflib import get_close_matches
 from enum import Enum, auto
@@ -20,6 +20,7 @@ class Depth(Enum):
     STATUS = auto()  # and what they run
     MACHINES = auto()  # and every Machine, even of a settled group
     ROLLOUT = auto()  # and the groups' own templates
+    CAUSES = auto()  # as STATUS, and what shows why a group is in trouble
     PLAN = auto()  # as STATUS, and what the rules need
     TEMPLATES = auto()  # and what the rules need when a version moves
 
@@ -39,6 +40,10 @@ class Source(ABC):
 
     @abstractmethod
     def read(self, selection: Selection, depth: Depth, also: Collection[Key] = ()) -> Snapshot: ...
+
+    def watch(self, selection: Selection, depth: Depth) -> Iterator[Snapshot]:
+        """A snapshot after each change, and the last one again each second. Files give one."""
+        yield self.load(selection, depth)
 
     def users_of(self, class_key: Key, namespace: str, also: Collection[Key]) -> Snapshot:
         """The clusters of a class, in every namespace if that is allowed, and else in this one."""

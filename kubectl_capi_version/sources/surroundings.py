@@ -11,7 +11,8 @@ from kubectl_capi_version.schema.cluster_class import read_class
 from kubectl_capi_version.schema.overlay import overlay
 from kubectl_capi_version.schema.snapshot import read_snapshot
 from kubectl_capi_version.schema.topology import field_pins
-from kubectl_capi_version.sources.live import machine_queries, read_groups, references
+from kubectl_capi_version.sources.live import machine_queries, read_groups
+from kubectl_capi_version.sources.needs import references
 from kubectl_capi_version.sources.reading import Reading
 from kubectl_capi_version.sources.server import CONCURRENCY, Server
 from kubectl_capi_version.sources.source import Depth

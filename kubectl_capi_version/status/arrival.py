@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 
 from kubectl_capi_version.model.cluster import Cluster
+from kubectl_capi_version.model.group import Group
 from kubectl_capi_version.model.objects import Key
 from kubectl_capi_version.model.plan import Expectation, Plan
 from kubectl_capi_version.model.version import Version
@@ -52,10 +53,6 @@ class Arrival:
     def arrived(self) -> bool:
         return not (self.awaited or self.pending)
 
-    @property
-    def unverified(self) -> list[GroupStatus]:
-        return [each for each in self.status.groups if each.state is State.UNKNOWN]
-
 
 def arrival(cluster: Cluster, target: Target) -> Arrival:
     status = assess(
@@ -66,7 +63,11 @@ def arrival(cluster: Cluster, target: Target) -> Arrival:
         for each in status.groups
         if not target.groups or (cluster.key, each.group.name) in target.groups
     )
-    pending = tuple(each for each in groups if not _has_arrived(cluster, each))
+    pending = tuple(
+        each
+        for each in groups
+        if not _has_arrived(cluster, each) or (target.midway and _is_unready(each.group))
+    )
     asks = _asks_for(cluster, target.version)
     stuck = {
         f"{cluster.name}/{each.group.name}": _plight(each)
@@ -130,6 +131,11 @@ def _has_arrived(cluster: Cluster, status: GroupStatus) -> bool:
         return _is_called_done(cluster, status)
     joined = all(machine.has_node for machine in group.machines) or group.nodeless
     return status.state in AT_REST and joined and not progress.is_short(group)
+
+
+def _is_unready(group: Group) -> bool:
+    """The next group is not sent off while this one has machines that are not ready."""
+    return group.replicas.ready is not None and group.replicas.ready < (group.wanted or 0)
 
 
 def _is_called_done(cluster: Cluster, status: GroupStatus) -> bool:

@@ -12,24 +12,23 @@ def spec_is_off(cluster: Cluster, group: Group) -> bool:
     # The topology controller copies the very string; people and providers need not.
     if group.managed and group.spec.patch is not None:
         return group.spec != desired
-    return not group.spec.same_release(desired)
+    return not group.grain(group.spec).same_release(desired)
 
 
 def is_upgrading(group: Group) -> bool:
     spec = group.spec
-    if not spec:
-        return False
+    if group.updating or not spec:
+        return group.updating is not None
     if _asks_machines(group):
-        return any(_awaits_upgrade(machine, spec) for machine in group.machines)
-    return any(not each.same_release(spec) and not each > spec for each in _versions(group))
+        return any(_awaits_upgrade(machine, spec, group.in_place) for machine in group.machines)
+    return any(not each > spec for each in _other_releases(group, spec))
 
 
 def drift(group: Group) -> Version | None:
     """A version that the group runs though nothing asks for it."""
-    spec = group.spec
-    if not spec or is_upgrading(group):
+    if not group.spec or is_upgrading(group):
         return None
-    return next((each for each in _versions(group) if not each.same_release(spec)), None)
+    return next(iter(_other_releases(group, group.spec)), None)
 
 
 def is_rolling(group: Group) -> bool:
@@ -67,15 +66,20 @@ def _asks_machines(group: Group) -> bool:
     return group.role is not Role.POOL and bool(group.machines)
 
 
-def _versions(group: Group) -> list[Version]:
+def _other_releases(group: Group, spec: Version) -> list[Version]:
     kubelets = [machine.kubelet for machine in group.machines if machine.kubelet]
-    return kubelets or list(group.reported)
+    comparable = (
+        each
+        for each in kubelets or group.reported
+        if each.major == spec.major or not group.provider.openshift
+    )
+    return [each for each in comparable if not each.same_release(group.grain(spec))]
 
 
-def _awaits_upgrade(machine: Machine, spec: Version) -> bool:
+def _awaits_upgrade(machine: Machine, spec: Version, in_place: bool) -> bool:
     runs_it = machine.kubelet is not None and machine.kubelet.same_release(spec)
     if machine.spec in (None, spec):
-        return machine.updating_in_place and not runs_it
+        return not runs_it and (machine.updating_in_place or (in_place and bool(machine.kubelet)))
     if machine.spec and machine.spec.same_release(spec):
         return bool(machine.outdated)  # another vendor build, or just another spelling
     return not runs_it

@@ -6,6 +6,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from kubectl_capi_version.model.cluster import Cluster
+from kubectl_capi_version.model.finding import Finding
 from kubectl_capi_version.model.group import Group, Role
 from kubectl_capi_version.model.version import Version
 from kubectl_capi_version.status import progress
@@ -44,14 +45,19 @@ class GroupStatus:
     desired: Version | None
     running: Running
     state: State
-    note: str
+    why: str
     since: str
+
+    @property
+    def note(self) -> str:
+        return "; ".join(filter(None, (self.why, self.group.pin.reason if self.group.pin else "")))
 
 
 @dataclass(frozen=True, slots=True)
 class ClusterStatus:
     cluster: Cluster
     groups: tuple[GroupStatus, ...]
+    findings: tuple[Finding, ...] = ()
 
     @property
     def worst(self) -> GroupStatus:
@@ -65,8 +71,7 @@ def assess(cluster: Cluster) -> ClusterStatus:
 def assess_group(cluster: Cluster, group: Group) -> GroupStatus:
     runs = running(group)
     state, note, since = next(_judge(cluster, group, runs))
-    notes = filter(None, (note, group.pin.reason if group.pin else ""))
-    return GroupStatus(group, cluster.desired(group), runs, state, "; ".join(notes), since)
+    return GroupStatus(group, cluster.desired(group), runs, state, note, since)
 
 
 def _judge(cluster: Cluster, group: Group, runs: Running) -> Iterator[Verdict]:
@@ -79,7 +84,7 @@ def _judge(cluster: Cluster, group: Group, runs: Running) -> Iterator[Verdict]:
     yield from _blocked(cluster, group)
     if _is_provisioning(cluster, group):
         yield Verdict(State.PROVISIONING, since=group.created)
-    if hidden := _why_unknown(cluster, group, runs):
+    if not group.updating and (hidden := _why_unknown(cluster, group, runs)):
         yield Verdict(State.UNKNOWN, hidden)
     rollout = group.conditions.get("RollingOut")
     started = rollout.since if rollout and rollout.true else ""
@@ -94,7 +99,14 @@ def _judge(cluster: Cluster, group: Group, runs: Running) -> Iterator[Verdict]:
         yield Verdict(State.WAITING, _waits_for(cluster, group))
     stranded = "cannot add machines" if refusing_check(cluster, group) else ""
     lowest = group.spec or next(iter(runs.nodes), None)
-    if not group.pin and lowest and cluster.version and lowest < cluster.version:
+    comparable = lowest and cluster.version and lowest.major == cluster.version.major
+    if (
+        comparable
+        and lowest
+        and cluster.version
+        and not group.pin
+        and group.grain(lowest) < cluster.version
+    ):
         yield Verdict(State.BEHIND, stranded)
     yield Verdict(State.PINNED if group.pin else State.CURRENT, stranded)
 
@@ -112,20 +124,29 @@ def _blocked(cluster: Cluster, group: Group) -> Iterator[Verdict]:
     if cluster.defers(group) and (group.wanted or 0) > (group.replicas.wanted or 0):
         yield Verdict(State.BLOCKED, "not scaled while its upgrade is deferred")
     check = refusing_check(cluster, group)
-    if check and (replacing or short) and group.preflight_failed is not False:
+    if (
+        check
+        and (replacing or short)
+        and (not group.sets or any(each.refused for each in group.sets))
+    ):
         yield Verdict(State.BLOCKED, f"cannot add machines: {check}")
     if group.on_delete and replacing:
         yield Verdict(State.BLOCKED, "OnDelete: delete its old machines")
     if spec_is_off and group.held_by and not group.pin:
         yield Verdict(State.BLOCKED, f"held by {group.held_by}")
-    if spec_is_off and not replacing and (holder := _stalled_by(cluster, group)):
+    if spec_is_off and not replacing and (holder := stalled_by(cluster, group)):
         yield Verdict(State.BLOCKED, f"the upgrade waits for {holder}, which is held")
     desired = cluster.desired(group)
-    if not (group.managed or replacing) and group.spec and desired and group.spec > desired:
+    if (
+        not (group.managed or replacing)
+        and group.spec
+        and desired
+        and group.grain(group.spec) > desired
+    ):
         yield Verdict(State.BLOCKED, "ahead of the control plane")
 
 
-def _stalled_by(cluster: Cluster, group: Group) -> str | None:
+def stalled_by(cluster: Cluster, group: Group) -> str | None:
     """A chained upgrade goes no further until every worker has taken the workers' step."""
     step = cluster.next_worker_version
     if step and step != cluster.version and step == cluster.control_plane.spec == group.spec:

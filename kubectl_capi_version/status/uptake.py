@@ -7,9 +7,7 @@ from enum import Enum, auto
 from kubectl_capi_version.model.cluster import Cluster
 from kubectl_capi_version.model.errors import Advice, Command
 from kubectl_capi_version.model.group import Group, Machine
-from kubectl_capi_version.model.objects import Key
 from kubectl_capi_version.model.version import Version
-from kubectl_capi_version.schema.names import MACHINE
 from kubectl_capi_version.status.running import running
 
 
@@ -75,9 +73,10 @@ def deletions(cluster: Cluster, above: Version) -> Iterator[Advice]:
     """Such a Machine blocks its control plane until it goes, and that is a person's decision."""
     for machine in unjoined(cluster.control_plane, above):
         yield Advice(
-            f"{machine.name} never joined, and stays until it is deleted. Check that it is not a "
+            f"{machine.key.name} never joined, and stays until it is deleted. Check that it is not "
+            "a "
             "member of etcd and that the other members are healthy, then",
-            Command.on(Key(MACHINE, cluster.namespace, machine.name), "delete"),
+            Command.on(machine.key, "delete"),
         )
 
 

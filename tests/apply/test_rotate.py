@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.fleet import cluster, condition, content, edited, find, md, merge
 from tests.support.plugin import finish, in_process
-from tests.support.recordings import SHARED, needs_recordings
+from tests.support.recordings import SHARED, needs_recordings, provider_definitions
 from tests.support.relay import refusal
 from tests.support.scenes import far_cluster, with_other_class, with_variable
 from tests.support.server import path_of
@@ -105,13 +105,6 @@ def test_wait_ends_only_when_the_value_has_arrived_and_the_old_machines_have_gon
     result = finish(process)
     assert result.code == 0
     assert "prod/md-0 is made from a template with the new size." in result.out
-
-
-def provider_definitions():
-    definitions = json.loads((SHARED / "providers/crds.json").read_text())["items"]
-    for definition in definitions:
-        definition["spec"].pop("conversion", None)
-    return [each for each in definitions if each["spec"]["names"]["kind"].endswith("Template")]
 
 
 @needs_recordings

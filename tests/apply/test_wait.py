@@ -55,7 +55,7 @@ def test_it_prints_a_line_per_change_and_outlasts_an_outage(api, plugin, relay, 
     lines = [process.stderr.readline(), process.stderr.readline()]
     dropped = []
     relay.intercept = lambda request: dropped.append(request) or DROP
-    until(lambda: dropped, "a failed look")
+    until(lambda: relay.cut_watches() or dropped, "a failed look")
     replace_last_machine(api, upgrading)
     relay.intercept = lambda request: None
     result = finish(process)

@@ -70,9 +70,11 @@ class Management:
         )
         proxy.stdout.readline()
 
-        def send(method, path, body, content, user):
+        def send(method, path, body=None, content="application/json", user=None, **options):
             url = f"http://127.0.0.1:{port}{path}"
-            return pool.request(method, url, body=body, headers={"Content-Type": content})
+            return pool.request(
+                method, url, body=body, headers={"Content-Type": content}, **options
+            )
 
         with Relay(SimpleNamespace(send=send)) as relay:
             relay.intercept = lambda request: request.writes and pending and pending.pop()(request)

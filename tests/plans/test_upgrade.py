@@ -19,7 +19,7 @@ from tests.support.fleet import (
     md,
     mp,
 )
-from tests.support.scenes import class_patch, on_aws, with_variable
+from tests.support.scenes import backed_by, class_patch, on_aws, with_variable
 
 PLAIN_PIN = {"metadata": {"annotations": {MARK: "{}"}}}
 HELD = {DEFER: "", SKIP: "ControlPlaneVersionSkew"}
@@ -70,6 +70,12 @@ def test_a_plain_cluster_goes_in_turn_around_its_pins(upgrade):
         "wait prod-md-0",
         "patch prod-mp-0",
     ]
+
+
+def test_the_next_group_waits_until_the_last_is_ready(upgrade):
+    unready = md(extra={"status": {"readyReplicas": 1}})
+    objects = cluster(unready, md("md-1", spec=OLD), version=NEW, plain=True)
+    assert upgrade(objects, NEW).steps == ["wait prod-md-0", "patch prod-md-1"]
 
 
 def test_a_rerun_does_what_is_left(upgrade):
@@ -148,6 +154,14 @@ def test_an_image_goes_into_one_copy_of_a_plain_clusters_template(upgrade):
     for step in result.json["steps"]:
         if step["action"] == "patch":
             assert [each["value"] for each in step["patch"]] == [NEW, copy["metadata"]["name"]]
+
+
+def test_a_pools_image_and_version_are_two_writes_and_the_plan_says_so(upgrade):
+    hosted = cp("HostedControlPlane", has_machines=False, extra={"spec": {"machineTemplate": None}})
+    objects = backed_by(cluster(hosted, mp(spec=OLD), version=NEW, plain=True), "AWSMachinePool")
+    result = upgrade(objects, NEW, "--image", "ami-new")
+    assert (result.code, result.steps) == (0, ["patch pool", "patch prod-mp-0"])
+    assert "two writes" in result.json["notes"][-1]
 
 
 def test_an_image_goes_into_the_variable_that_a_class_takes_it_from(upgrade):

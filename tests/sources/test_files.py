@@ -6,7 +6,7 @@ import subprocess
 import pytest
 import yaml
 
-from tests.support.fleet import NEW, OLD, cluster, md, mp
+from tests.support.fleet import NEW, OLD, Node, cluster, md, mp
 from tests.support.mangle import mangled
 from tests.support.plugin import PLUGIN, in_process
 
@@ -105,7 +105,11 @@ def test_a_file_past_the_size_limit_is_refused(tmp_path):
 
 @pytest.mark.parametrize("api", ["v1beta2", "v1beta1"])
 def test_no_malformed_field_crashes_status(offline, api):
-    chance, objects = random.Random(7), cluster(md(pin=OLD), mp(), version=NEW, api=api)
+    chance, objects = (
+        random.Random(7),
+        cluster(md(pin=OLD, nodes=[OLD, Node(OLD, None)]), mp(), version=NEW, api=api),
+    )
     for _ in range(300):
-        result = offline(mangled(objects, chance), "status", "-o", chance.choice(["wide", "json"]))
+        words = chance.choice([["status", "-o=wide"], ["status", "-o=json"], ["explain"]])
+        result = offline(mangled(objects, chance), *words)
         assert result.code == 0, result.err

@@ -46,7 +46,7 @@ def case(name, groups, expected, note="", **settings):
             "Upgrading",
             version=NEW,
         ),
-        case("wrong image", [md(nodes=[Node(OLD, "v1.29.5")] * 2)], "Drifted", OLD),
+        case("wrong image", [md(nodes=[Node(OLD, "v1.29.5")] * 2)], "Drifted", "wrong image"),
         case("new template", [md(nodes=[OLD, Node(OLD, OLD, ROTATED)])], "Rolling"),
         case("no node yet", [md(nodes=[Node(OLD, None)] * 2)], "Provisioning"),
         case("no machine yet", [md(nodes=[])], "Provisioning"),

@@ -10,6 +10,8 @@ KINDS = {
     CONTROL: ["KubeadmControlPlane", "KubeadmControlPlaneTemplate", "HostedControlPlane"],
     BOOTSTRAP: ["KubeadmConfigTemplate", "KubeadmConfig"],
     INFRA: [
+        "ToyMachine",
+        "AWSMachinePool",
         "ToyMachineTemplate",
         "ToyClusterTemplate",
         "ToyMachinePoolTemplate",

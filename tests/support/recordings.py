@@ -34,3 +34,10 @@ def real_definitions(release):
 
 def verdicts_of(state):
     return [json.loads(line) for line in (state / "verdicts.jsonl").read_text().splitlines()]
+
+
+def provider_definitions():
+    definitions = json.loads((SHARED / "providers/crds.json").read_text())["items"]
+    for definition in definitions:
+        definition["spec"].pop("conversion", None)
+    return definitions

@@ -1,10 +1,14 @@
 """A relay in front of the API server, which records requests and can spoil them."""
 
+import contextlib
 import json
+import socket
 import sys
 import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import urllib3
 
 
 @dataclass
@@ -19,11 +23,15 @@ class Request:
         return self.method != "GET" and "dryRun" not in self.path
 
     @property
+    def watches(self):
+        return "watch=true" in self.path
+
+    @property
     def permission(self):
         """The verb and resource that it needs, for a path within a namespace."""
         resource, *name = self.path.partition("?")[0].split("/")[6:]
         verb = {"GET": "get" if name else "list", "POST": "create"}.get(self.method, "patch")
-        return verb, resource
+        return "watch" if self.watches else verb, resource
 
 
 @dataclass
@@ -45,10 +53,11 @@ class Relay(ThreadingHTTPServer):
     """Set `intercept` to a function of a request. It returns a Reply, or None to pass it on."""
 
     request_queue_size = 32
+    block_on_close = False
 
     def __init__(self, api):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.api, self.requests = api, []
+        self.api, self.requests, self.open_watches = api, [], []
         self.intercept = lambda request: None
         self.url = f"http://127.0.0.1:{self.server_port}"
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
@@ -56,6 +65,11 @@ class Relay(ThreadingHTTPServer):
     @property
     def writes(self):
         return [request for request in self.requests if request.writes]
+
+    def cut_watches(self):
+        while self.open_watches:
+            with contextlib.suppress(OSError):
+                self.open_watches.pop().shutdown(socket.SHUT_RDWR)
 
     def handle_error(self, request, client_address):
         if not isinstance(sys.exc_info()[1], ConnectionError):  # tests do kill their clients
@@ -73,13 +87,29 @@ class _Handler(BaseHTTPRequestHandler):
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         request = Request(self.command, self.path, dict(self.headers), body)
         self.server.requests.append(request)
-        reply = self.server.intercept(request) or self.server.forward(request)
+        reply = self.server.intercept(request)
+        if not reply and request.watches:
+            return self.stream(request)
+        reply = reply or self.server.forward(request)
         if reply is not DROP:
             self.send_response(reply.code)
             for name, value in {"Content-Length": len(reply.body), **reply.headers}.items():
                 self.send_header(name.replace("_", "-"), value)
             self.end_headers()
             self.wfile.write(reply.body)
+
+        return None
+
+    def stream(self, request):
+        """Pass on a watch's events until `cut_watches` is called."""
+        user = request.headers.get("Impersonate-User")
+        events = self.server.api.send("GET", request.path, user=user, preload_content=False)
+        self.send_response(events.status)
+        self.end_headers()
+        self.server.open_watches.append(self.connection)
+        with contextlib.closing(events), contextlib.suppress(urllib3.exceptions.HTTPError):
+            for line in events:
+                self.wfile.write(line)
 
     do_GET = do_PATCH = do_POST = relay
 

@@ -3,7 +3,7 @@
 import copy
 import json
 
-from tests.support.fleet import INFRA, cluster, content, find, merge, topology, without
+from tests.support.fleet import INFRA, cluster, content, edited, find, merge, topology, without
 
 
 def with_variable(objects, name, value, schema=None, **definition):
@@ -75,3 +75,16 @@ def far_cluster(home="default", **settings):
     objects = without(cluster(name="far", namespace="far", **settings), "ClusterClass")
     merge(objects[0], topology(classRef={"namespace": home}))
     return objects
+
+
+def backed_by(objects, kind, api="v1beta2", spec=None, **status):
+    """Give the pool an object of its provider's."""
+    objects = edited(
+        objects, "MachinePool", content(infrastructureRef={"kind": kind, "name": "pool"})
+    )
+    about = {
+        "apiVersion": f"{INFRA}/{api}",
+        "kind": kind,
+        "metadata": {"name": "pool", "namespace": "default"},
+    }
+    return [*objects, about | {"spec": spec or {}, "status": status}]

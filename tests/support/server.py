@@ -72,6 +72,15 @@ class ApiServer:
             f"--listen-peer-urls=http://127.0.0.1:{free_port()}",
             "--unsafe-no-fsync",
         )
+        self.start_api_server()
+
+    def kill_api_server(self):
+        process = self._processes.pop()
+        process.kill()
+        process.wait()
+
+    def start_api_server(self):
+        home, signer = self._home, self._home / "signer.key"
         self._spawn(
             "kube-apiserver",
             f"--etcd-servers={self.etcd}",
@@ -106,11 +115,11 @@ class ApiServer:
         except (urllib3.exceptions.HTTPError, OSError):
             return False
 
-    def send(self, method, path, body=None, content="application/json", user=None):
+    def send(self, method, path, body=None, content="application/json", user=None, **options):
         headers = {"Authorization": f"Bearer {self.token}", "Content-Type": content}
         headers |= {"Impersonate-User": user} if user else {}
         data = body if body is None or isinstance(body, bytes) else json.dumps(body)
-        return self.http.request(method, self.url + path, body=data, headers=headers)
+        return self.http.request(method, self.url + path, body=data, headers=headers, **options)
 
     def call(self, method, path, body=None, content="application/json"):
         reply = self.send(method, path, body, content)

@@ -1,0 +1,1 @@
+"""Why a group is not where it should be. Each module goes from the root outwards."""
