@@ -1,6 +1,7 @@
 import itertools
 import json
 import os
+import signal
 
 import pytest
 
@@ -19,6 +20,8 @@ FLAVOURS = {
 
 
 def pytest_configure(config):
+    # A background job ignores SIGINT, and the plugin would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     config.addinivalue_line("markers", "serves(flavour): the CRDs that the API server has")
 
 

@@ -30,7 +30,9 @@ def test_each_help_has_an_example_of_its_own(name):
 @pytest.mark.parametrize("example", EXAMPLES)
 def test_an_example_runs(plugin, create, example, monkeypatch, tmp_path):
     objects = edited(
-        on_aws(cluster(md(), mp())), "AWSMachineTemplate", content(instanceType="t3.large")
+        on_aws(cluster(md(), mp(), extra={"metadata": {"labels": {"env": "prod", "wave": "1"}}})),
+        "AWSMachineTemplate",
+        content(instanceType="t3.large"),
     )
     objects = manifests(create(with_other_class(objects, name="standard-v2")))
     for folder in tmp_path / "clusters", tmp_path / "main/clusters":
@@ -39,7 +41,7 @@ def test_an_example_runs(plugin, create, example, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     words = shlex.split(example, comments=True)
     # No controller is there to finish a rollout.
-    waits = "--wait" in words or (words[0] == "downgrade" and "--dry-run" not in words)
+    waits = {"--wait", "--for"} & {*words} or (words[0] == "downgrade" and "--dry-run" not in words)
     terminal = plugin.on_terminal(*words, *(["--timeout=0"] if waits else []))
     terminal.type("y\n")
     if "-w" in words:
@@ -47,7 +49,8 @@ def test_an_example_runs(plugin, create, example, monkeypatch, tmp_path):
         terminal.process.terminate()
         assert terminal.finish() == 130
         return
-    assert terminal.finish() in ((0, 4) if waits else (0,)), terminal.screen
+    expected = 3 if "--exit-code" in words else 0
+    assert terminal.finish() in (expected, 4 if waits else expected), terminal.screen
 
 
 @pytest.mark.parametrize(("command", "shown"), SESSIONS, ids=[each[0] for each in SESSIONS])

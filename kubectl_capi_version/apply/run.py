@@ -8,6 +8,7 @@ import contextlib
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from http import HTTPStatus
 
 from kubectl_capi_version.apply.unchecked import send_unchecked, signals_held
 from kubectl_capi_version.apply.writes import Lock, lost_to_another_writer, send
@@ -31,6 +32,10 @@ class Overtaken(Failure):
         self.now = now
 
 
+class NoRehearsal(Failure):
+    """The user may not write, and so may not dry-run."""
+
+
 def rehearse(server: Server, plan: Plan, replan: Callable[[], Plan]) -> Plan:
     """Have the server dry-run the first write to each object; later ones rest on those."""
     for _ in _LOCKS:
@@ -43,6 +48,8 @@ def rehearse(server: Server, plan: Plan, replan: Callable[[], Plan]) -> Plan:
             for step in firsts.values():
                 send(server, step, Lock.ALL_BUT_STATUS, dry_run=True)
         except Refusal as refusal:
+            if refusal.code == HTTPStatus.FORBIDDEN and " cannot " in str(refusal):
+                raise NoRehearsal(str(_refused(step, refusal))) from None
             plan = replan()
             if not lost_to_another_writer(step, refusal, plan.snapshot):
                 raise _refused(step, refusal) from None

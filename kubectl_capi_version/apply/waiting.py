@@ -37,7 +37,7 @@ def follow(
         yield arrivals
         if confirmed and _all_arrived(arrivals):
             return
-        _stop_if_superseded(arrivals, asked, target)
+        _stop_if_superseded(arrivals, asked)
         now = time.monotonic()
         stuck = (
             {}
@@ -71,13 +71,13 @@ def _arrivals(snapshot: Snapshot, selection: Selection, target: Target) -> list[
     return [arrival(cluster, target) for cluster in clusters]
 
 
-def _stop_if_superseded(arrivals: list[Arrival], asked: set[Key], target: Target) -> None:
+def _stop_if_superseded(arrivals: list[Arrival], asked: set[Key]) -> None:
     for each in arrivals:
         cluster = each.status.cluster
         if each.asks:
             asked.add(cluster.key)
         elif cluster.key in asked:
-            raise Failure(f"{cluster.name} now asks for {cluster.version}, not {target.version}")
+            raise Failure(f"{cluster.name} now asks for {cluster.version} instead")
 
 
 def _awaited(arrivals: list[Arrival]) -> str:

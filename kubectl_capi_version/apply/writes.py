@@ -78,5 +78,7 @@ def probe_pin_field(server: Server, snapshot: Snapshot, entry: Entry) -> PinFiel
             return PinField.MISSING
         if PIN_GATE in str(refusal):
             return PinField.GATE_OFF
+        if refusal.code == HTTPStatus.FORBIDDEN or refusal.may_have_landed:
+            return PinField.MISSING if server.pin_field() is PinField.MISSING else PinField.UNKNOWN
         # Any other refusal is for the rules, or the plan's own dry run, to explain.
     return PinField.PRESENT

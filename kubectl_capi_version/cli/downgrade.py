@@ -4,6 +4,7 @@ from kubectl_capi_version.cli import values
 from kubectl_capi_version.cli.manner import Manner, changing
 from kubectl_capi_version.cli.moves import along_with_the_version, move
 from kubectl_capi_version.cli.session import Session, pass_session
+from kubectl_capi_version.model.errors import BadUsage
 from kubectl_capi_version.model.version import Version
 from kubectl_capi_version.plans.downgrade import plan_downgrade, plan_retreat
 from kubectl_capi_version.plans.moves import MoveRequest
@@ -34,4 +35,9 @@ def downgrade(
       kubectl capi-version downgrade prod 1.30.1 --allow patch-rollback --dry-run
     """
     request = MoveRequest(version, variables, image, manner.allow)
-    move(session, manner, name, plan_downgrade, request, plan_retreat)
+    if manner.for_git:
+        raise BadUsage(
+            "the unsafe annotation never goes into Git: commit the lower version, then run "
+            "downgrade"
+        )
+    move(session, manner, session.select(name), plan_downgrade, request, plan_retreat)

@@ -16,9 +16,11 @@ from kubectl_capi_version.sources.source import Depth
 class Planning:
     """Plans from a fresh load each time. Some objects matter only once a plan has named them."""
 
-    def __init__(self, load: Callable[[Collection[Key]], Snapshot]) -> None:
+    def __init__(
+        self, load: Callable[[Collection[Key]], Snapshot], also: Collection[Key] = ()
+    ) -> None:
         self._load = load
-        self._also: set[Key] = set()
+        self._also = set(also)
 
     def __call__(self, planner: Callable[[Snapshot], Plan]) -> Plan:
         while (plan := planner(self._load(self._also))).unread - self._also:

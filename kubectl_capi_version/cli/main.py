@@ -56,9 +56,7 @@ def run(words: Sequence[str]) -> int:
         terminal.tell(f"error: {error.format_message()} See '{command} --help'.")
         return Exit.USAGE
     except Failure as failure:
-        terminal.tell(f"error: {failure}")
-        for suggestion in failure.commands:
-            terminal.tell(f"  {session.spell(suggestion)}")
+        terminal.fail(failure, session.spell)
         return exit_for(failure)
     except KeyboardInterrupt:
         terminal.tell("Interrupted.")

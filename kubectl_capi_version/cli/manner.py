@@ -3,13 +3,20 @@
 import functools
 from collections.abc import Callable
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from kubectl_capi_version.cli import options
+from kubectl_capi_version.cli import options, terminal
 from kubectl_capi_version.model.cluster import Snapshot
+from kubectl_capi_version.model.errors import Advice, BadUsage
+from kubectl_capi_version.model.objects import Raw
 from kubectl_capi_version.model.plan import Plan
+from kubectl_capi_version.output.documents import serialize
+from kubectl_capi_version.rules.gitops import GITOPS_MANAGED
+
+if TYPE_CHECKING:
+    from kubectl_capi_version.sources.repository import Repository
 
 # Given a plan that has been overtaken, and the cluster now: a planner to undo it, if need be.
 Retreat = Callable[[Plan, Snapshot], Callable[[Snapshot], Plan] | None]
@@ -25,6 +32,31 @@ class Manner:
     timeout: float
     allow: tuple[str, ...]
     output: str | None
+    write_to: str | None
+
+    @property
+    def for_git(self) -> bool:
+        return bool(self.write_to) or self.output == "patch"
+
+    @functools.cached_property
+    def repository(self) -> "Repository | None":
+        from kubectl_capi_version.sources.repository import Repository
+
+        return Repository(self.write_to) if self.write_to else None
+
+    def show(self, text: str, document: Callable[[], Raw]) -> None:
+        """Show a plan. With -o patch, stdout is kept for the patch."""
+        if self.output in ("json", "yaml"):
+            terminal.show(serialize(document(), self.output))
+        else:
+            click.echo(f"{text}\n", err=self.output == "patch")
+
+    def repeated(self, advice: Advice) -> Advice:
+        """Send the next stage where this one went, unless it has to be made live."""
+        if f"--allow={GITOPS_MANAGED}" in advice.command.words:
+            return advice
+        flag = f"--write-to={self.write_to}" if self.write_to else "--output=patch"
+        return Advice(advice.lead, advice.command.plus(flag))
 
 
 def changing(command: Callable[..., None]) -> Callable[..., None]:
@@ -36,10 +68,18 @@ def changing(command: Callable[..., None]) -> Callable[..., None]:
     @options.timeout
     @options.allow
     @options.files
-    @options.output()
+    @click.option(
+        "--write-to",
+        type=click.Path(exists=True),
+        metavar="FILE|DIR",
+        help="Edit these manifests in place of the cluster.",
+    )
+    @options.output("patch")
     @functools.wraps(command)
     def with_manner(*args: Any, **given: Any) -> None:
         manner = Manner(**{field.name: given.pop(field.name) for field in fields(Manner)})
+        if manner.for_git and (manner.wait or (manner.write_to and manner.output == "patch")):
+            raise BadUsage("give only one of --write-to, -o patch and --wait")
         command(*args, manner=manner, **given)
 
     return with_manner

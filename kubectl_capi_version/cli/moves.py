@@ -14,6 +14,7 @@ from kubectl_capi_version.cli.options import F
 from kubectl_capi_version.cli.session import Session
 from kubectl_capi_version.model.cluster import Snapshot
 from kubectl_capi_version.model.plan import Plan
+from kubectl_capi_version.model.selection import Selection
 from kubectl_capi_version.plans.moves import MoveRequest
 from kubectl_capi_version.sources.source import Depth
 
@@ -26,12 +27,12 @@ def along_with_the_version(command: F) -> F:
 def move(
     session: Session,
     manner: Manner,
-    name: str,
+    selection: Selection,
     planner: Callable[[Snapshot, MoveRequest], Plan],
     request: MoveRequest,
     retreat: Retreat | None = None,
 ) -> None:
-    planning = Planning(partial(session.source.load, session.select(name), Depth.TEMPLATES))
+    planning = Planning(partial(session.source.load, selection, Depth.TEMPLATES))
     first = planning(lambda snapshot: planner(snapshot, request))
     # The version that was worked out must not move along with the cluster.
     fixed = replace(request, version=first.version)

@@ -129,3 +129,21 @@ def clusters(command: F) -> F:
     )
     everywhere = click.option("-A", "--all-namespaces", is_flag=True, help="In every namespace.")
     return name(selector(everywhere(command)))
+
+
+class FleetCommand(click.Command):
+    """`[CLUSTER] TARGET`: a lone argument is the target, where click would take it for the name."""
+
+    def make_parser(self, ctx: click.Context) -> Any:
+        parser = super().make_parser(ctx)
+        name, target = (str(each.name) for each in self.params if isinstance(each, click.Argument))
+        parse = parser.parse_args
+
+        def parse_args(args: list[str]) -> Any:
+            given, rest, order = parse(args)
+            if not isinstance(given.get(target), str) and not ctx.resilient_parsing:
+                given[name], given[target] = given[target], given[name]
+            return given, rest, order
+
+        parser.parse_args = parse_args  # type: ignore[method-assign]
+        return parser

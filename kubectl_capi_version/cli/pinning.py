@@ -12,6 +12,7 @@ from kubectl_capi_version.model.plan import Plan
 from kubectl_capi_version.model.selection import Selection
 from kubectl_capi_version.plans.pin import PinRequest
 from kubectl_capi_version.plans.unpin import UnpinRequest
+from kubectl_capi_version.schema.raw import is_v1beta1
 from kubectl_capi_version.schema.snapshot import knowing
 from kubectl_capi_version.sources.source import Depth
 
@@ -25,6 +26,8 @@ def change_pin(
     snapshot, group = locate(session, request.group, request.locate, Depth.PLAN)
     (cluster,) = snapshot.clusters
     pin_field = cluster.pin_field
+    if manner.repository and group.entry and is_v1beta1(manner.repository.find(cluster.key).raw):
+        pin_field = PinField.MISSING if not group.entry.version else pin_field
     if not session.files and group.entry and pin_field is not PinField.MISSING:
         from kubectl_capi_version.apply.writes import probe_pin_field
 

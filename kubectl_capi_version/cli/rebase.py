@@ -4,15 +4,17 @@ import click
 
 from kubectl_capi_version.cli import options, values
 from kubectl_capi_version.cli.change import change
+from kubectl_capi_version.cli.fleet import change_fleet
 from kubectl_capi_version.cli.loading import Planning
 from kubectl_capi_version.cli.manner import Manner, changing
 from kubectl_capi_version.cli.session import Session, pass_session
+from kubectl_capi_version.model.selection import Selector
 from kubectl_capi_version.plans.rebase import RebaseRequest, plan_rebase
 from kubectl_capi_version.sources.source import Depth
 
 
-@click.command()
-@click.argument("name", metavar="CLUSTER", type=values.CLUSTER)
+@click.command(cls=options.FleetCommand)
+@options.clusters
 @click.argument("target", metavar="[NAMESPACE/]CLASS", type=values.CLASS)
 @options.variables
 @click.option("--unset", multiple=True, metavar="NAME", help="Remove a variable in the same write.")
@@ -20,21 +22,34 @@ from kubectl_capi_version.sources.source import Depth
 @pass_session
 def rebase(
     session: Session,
-    name: str,
+    name: str | None,
+    selector: Selector | None,
+    all_namespaces: bool,
     target: tuple[str | None, str],
     variables: tuple[tuple[str, str], ...],
     unset: tuple[str, ...],
     manner: Manner,
 ) -> None:
-    """Move a cluster to another ClusterClass.
+    """Move a cluster, or many, to another ClusterClass.
 
     Without NAMESPACE, the class is looked for beside the one that the cluster has.
 
     \b
     Examples:
       kubectl capi-version rebase prod standard-v2 --dry-run
+      kubectl capi-version rebase -l env=prod standard-v2
     """
     request = RebaseRequest(*target, variables, unset, manner.allow)
-    planning = Planning(partial(session.source.load, session.select(name), Depth.TEMPLATES))
-    replan = partial(planning, partial(plan_rebase, request=request))
-    change(session, manner, replan(), replan)
+    selection, planner = (
+        session.select_some(name, selector, all_namespaces),
+        partial(plan_rebase, request=request),
+    )
+    if name:
+        replan = partial(
+            Planning(partial(session.source.load, selection, Depth.TEMPLATES)), planner
+        )
+        change(session, manner, replan(), replan)
+    else:
+        change_fleet(
+            session, manner, selection, f"Rebase onto {'/'.join(filter(None, target))}", planner
+        )

@@ -88,6 +88,14 @@ class Session:
         namespace = None if all_namespaces else self.namespace or self.source.namespace
         return Selection(namespace, name, selector or Selector())
 
+    def select_some(
+        self, name: str | None, selector: Selector | None, all_namespaces: bool
+    ) -> Selection:
+        """For commands that must not act on a whole namespace by default."""
+        if not (name or selector or all_namespaces):
+            raise BadUsage("name a cluster, or select some with --selector or -A")
+        return self.select(name, selector, all_namespaces)
+
     def spell(self, command: Command) -> str:
         flags = [f"--{name}={value}" for name, value in self._public_flags]
         files = [

@@ -6,6 +6,8 @@ from typing import TextIO
 
 import click
 
+from kubectl_capi_version.model.errors import Failure
+from kubectl_capi_version.output.commands import Spell
 from kubectl_capi_version.output.text import Paint, printable, unpainted
 
 
@@ -43,3 +45,9 @@ def ask(question: str) -> bool:
     if not answer.endswith("\n"):
         click.echo(err=True)
     return answer.strip().lower() in ("y", "yes")
+
+
+def fail(failure: Failure, spell: Spell, prefix: str = "") -> None:
+    tell(f"error: {prefix}{failure}")
+    for command in failure.commands:
+        tell(f"  {spell(command)}")

@@ -1,39 +1,62 @@
+from dataclasses import replace
+
 import click
 
-from kubectl_capi_version.cli import values
+from kubectl_capi_version.cli import options, values
+from kubectl_capi_version.cli.fleet import change_fleet
 from kubectl_capi_version.cli.manner import Manner, changing
 from kubectl_capi_version.cli.moves import along_with_the_version, move
 from kubectl_capi_version.cli.session import Session, pass_session
+from kubectl_capi_version.model.cluster import Snapshot
+from kubectl_capi_version.model.errors import BadUsage
+from kubectl_capi_version.model.plan import Plan
+from kubectl_capi_version.model.selection import Selector
 from kubectl_capi_version.model.version import Version
 from kubectl_capi_version.plans.moves import MoveRequest
-from kubectl_capi_version.plans.upgrade import plan_upgrade
+from kubectl_capi_version.plans.upgrade import choose_version, plan_upgrade
 
 
-@click.command()
-@click.argument("name", metavar="CLUSTER", type=values.CLUSTER)
-@click.argument("version", type=values.VERSION)
+@click.command(cls=options.FleetCommand)
+@options.clusters
+@click.argument("versions", metavar="VERSION[,VERSION]", type=values.VERSION.several())
 @along_with_the_version
 @click.option("--keep-pins", is_flag=True, help="Go past groups that an annotation holds behind.")
 @changing
 @pass_session
 def upgrade(
     session: Session,
-    name: str,
-    version: Version,
+    name: str | None,
+    selector: Selector | None,
+    all_namespaces: bool,
+    versions: list[Version],
     variables: tuple[tuple[str, str], ...],
     image: str | None,
     keep_pins: bool,
     manner: Manner,
 ) -> None:
-    """Raise a cluster's version.
+    """Raise the version of a cluster, or of many.
 
-    Pinned groups stay where they are. Without a ClusterClass, the control plane goes first, and
-    then each worker in turn.
+    Given several versions, each cluster takes the one of its own minor. Pinned groups stay where
+    they are. Without a ClusterClass, the control plane goes first, and then each worker in turn.
 
     \b
     Examples:
       kubectl capi-version upgrade prod 1.31.2 --dry-run
-      kubectl capi-version upgrade prod 1.30.9 --wait
+      kubectl capi-version upgrade prod 1.30.9 --write-to clusters/
+      kubectl capi-version upgrade -l env=prod 1.30.9,1.31.5 --wait
     """
-    request = MoveRequest(version, variables, image, manner.allow, keep_pins)
-    move(session, manner, name, plan_upgrade, request)
+    if len({each.series for each in versions}) < len(versions):
+        raise BadUsage("give at most one version of each minor")
+    request = MoveRequest(None, variables, image, manner.allow, keep_pins)
+
+    def planner(snapshot: Snapshot, asked: MoveRequest = request) -> Plan:
+        version = asked.version or choose_version(snapshot, versions, only_up=not name)
+        return plan_upgrade(snapshot, replace(asked, version=version))
+
+    selection = session.select_some(name, selector, all_namespaces)
+    if name:
+        move(session, manner, selection, planner, request)
+    else:
+        change_fleet(
+            session, manner, selection, f"Upgrade to {', '.join(map(str, versions))}", planner
+        )

@@ -3,7 +3,6 @@ import click
 from kubectl_capi_version.cli import options, terminal, values
 from kubectl_capi_version.cli.progress import wait_for
 from kubectl_capi_version.cli.session import Session, pass_session
-from kubectl_capi_version.model.errors import BadUsage
 from kubectl_capi_version.model.selection import Selector
 from kubectl_capi_version.model.version import Version
 from kubectl_capi_version.output.documents import serialize
@@ -15,7 +14,10 @@ from kubectl_capi_version.status.arrival import Target
 @click.command()
 @options.clusters
 @click.option(
-    "--for", "version", type=values.VERSION, help="Also wait for the cluster to ask for this."
+    "--for",
+    "versions",
+    type=values.VERSION.several(),
+    help="Also wait for the cluster to ask for this, or for that of its own minor.",
 )
 @options.timeout
 @options.files
@@ -26,7 +28,7 @@ def wait(
     name: str | None,
     selector: Selector | None,
     all_namespaces: bool,
-    version: Version | None,
+    versions: list[Version] | None,
     timeout: float,
     output: str | None,
 ) -> None:
@@ -39,10 +41,8 @@ def wait(
       kubectl capi-version wait prod
       kubectl capi-version wait prod --for 1.30.2 --timeout 1h
     """
-    if not (name or selector or all_namespaces):
-        raise BadUsage("name a cluster to wait for, or select some with --selector or -A")
-    selection = session.select(name, selector, all_namespaces)
-    arrivals = wait_for(session, selection, Target(version), 0 if session.files else timeout)
+    selection = session.select_some(name, selector, all_namespaces)
+    arrivals = wait_for(session, selection, Target(versions or ()), 0 if session.files else timeout)
     if output:
         statuses = [each.status for each in arrivals]
         terminal.show(serialize(status_document(statuses, (), session.spell), output))

@@ -28,6 +28,29 @@ def write(
     replan: Callable[[], Plan],
     retreat: Retreat | None,
 ) -> None:
+    after = take_steps(session, manner, plan, replan, retreat)
+    terminal.conclude(plan.story.outcome, manner.output)
+    if plan.races and not after.cluster.fresh:
+        session.warn(
+            "the topology controller has not seen this yet; check with `status` that it held"
+        )
+    follow = Advice(
+        "To follow the rollout", Command(plan.cluster.namespace, ("wait", plan.cluster.name))
+    )
+    rolls = any(not effect.held for effect in plan.effects) and not manner.wait
+    for advice in (*([follow] if rolls else ()), *plan.story.afterwards):
+        for line in advice_lines(advice, session.spell):
+            terminal.conclude(line, manner.output)
+
+
+def take_steps(
+    session: Session,
+    manner: Manner,
+    plan: Plan,
+    replan: Callable[[], Plan],
+    retreat: Retreat | None,
+) -> Plan:
+    """Give the cluster's plan as it is afterwards, or fail with an account of what was written."""
     selection = Selection.of(plan.cluster)
     deadline = time.monotonic() + manner.timeout
 
@@ -41,7 +64,7 @@ def write(
 
     run = Run(session.live.server, plan, replan, wait)
     try:
-        after = run.finish()
+        return run.finish()
     except ChecksLeftOff:
         raise
     except KeyboardInterrupt:
@@ -56,18 +79,6 @@ def write(
         failure.args = (f"{failure}; {run.account}. To plan what is left:",)
         failure.commands = (plan.story.command,)
         raise
-    terminal.conclude(plan.story.outcome, manner.output)
-    if plan.races and not after.cluster.fresh:
-        session.warn(
-            "the topology controller has not seen this yet; check with `status` that it held"
-        )
-    follow = Advice(
-        "To follow the rollout", Command(selection.namespace, ("wait", plan.cluster.name))
-    )
-    rolls = any(not effect.held for effect in plan.effects) and not manner.wait
-    for advice in (*([follow] if rolls else ()), *plan.story.afterwards):
-        for line in advice_lines(advice, session.spell):
-            terminal.conclude(line, manner.output)
 
 
 def _undo(

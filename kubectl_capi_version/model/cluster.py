@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from kubectl_capi_version.model.cluster_class import ClassPatch, ClusterClass
 from kubectl_capi_version.model.group import Condition, Group, Mechanism, Part, Template, Variable
 from kubectl_capi_version.model.objects import Fault, Inventory, Key, Path, PinField, Place
+from kubectl_capi_version.model.owner import Owner
 from kubectl_capi_version.model.version import Version
 
 
@@ -27,6 +28,7 @@ class Cluster:
     control_plane: Group
     workers: tuple[Group, ...]
     complete: bool  # False where it may have workers that could not be read
+    owner: Owner | None
     paused: bool
     deleted: str
     fresh: bool  # the topology controller has seen its current spec

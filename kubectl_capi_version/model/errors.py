@@ -51,3 +51,7 @@ class TimedOut(Failure):
 
 class Interrupted(Failure):
     """The user stopped it, and should know how far it got."""
+
+
+class NotConcerned(BadUsage):
+    """A change is not for this cluster. In a fleet, that is no fault."""

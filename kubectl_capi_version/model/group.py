@@ -6,6 +6,7 @@ from enum import Enum
 from typing import Any
 
 from kubectl_capi_version.model.objects import Fault, Key, Place, Raw
+from kubectl_capi_version.model.owner import Owner
 from kubectl_capi_version.model.provider import Provider
 from kubectl_capi_version.model.version import Version
 
@@ -153,6 +154,7 @@ class Group:
     provider: Provider = field(default_factory=Provider)  # its own, or else its control plane's
     updating: Condition | None = None  # its provider's word that it is
     in_place: bool = False
+    owner: Owner | None = None
     created: str = ""
     deleted: str = ""
     conditions: Mapping[str, Condition] = field(default_factory=dict)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -86,3 +87,13 @@ class Version:
     def __str__(self) -> str:
         patch = "" if self.patch is None else f".{self.patch}"
         return f"v{self.major}.{self.minor}{patch}{self.suffix}"
+
+
+def of_own_minor(versions: Sequence[Version], current: Version | None) -> Version | None:
+    """The only version, or of several the one in the minor that a cluster is on."""
+    fitting = (
+        each
+        for each in versions
+        if len(versions) == 1 or (current and each.series == current.series)
+    )
+    return next(fitting, None)

@@ -14,7 +14,7 @@ def optional(value: object) -> str | None:
     return None if value is None else str(value)
 
 
-def serialize(content: Raw, form: str) -> str:
+def serialize(content: Raw | list[Raw], form: str) -> str:
     """Both forms escape every character that is not printable ASCII."""
     if form == "json":
         return json.dumps(content, indent=2)

@@ -34,6 +34,10 @@ def _step_lines(step: Write | Wait, paint: Paint) -> Iterator[str]:
         return
     copying = isinstance(step, Create) and f"Create {step.key}, a copy of {step.original.name}"
     yield printable(copying or f"Patch {step.key}")
+    yield from write_lines(step, paint)
+
+
+def write_lines(step: Write, paint: Paint) -> Iterator[str]:
     for parent, edits in groupby(step.edits, key=lambda edit: edit.path[:-1]):
         yield printable(f"  {spell(parent)}")
         yield from (f"    {_edit_line(edit, paint)}" for edit in edits)
@@ -64,12 +68,18 @@ def plan_document(plan: Plan, context: str | None, spell_command: Spell) -> Raw:
         context=context,
         namespace=plan.cluster.namespace,
         allowed=plan.allowed,
-        findings=[finding_entry(finding, spell_command) for finding in plan.findings],
-        steps=list(map(_step_entry, plan.steps)),
-        effects=list(map(effect_entry, plan.effects)),
+        **plan_content(plan, spell_command),
         notes=list(plan.story.notes),
         command=spell_command(plan.story.command),
     )
+
+
+def plan_content(plan: Plan, spell_command: Spell) -> Raw:
+    return {
+        "findings": [finding_entry(finding, spell_command) for finding in plan.findings],
+        "steps": list(map(_step_entry, plan.steps)),
+        "effects": list(map(effect_entry, plan.effects)),
+    }
 
 
 def _step_entry(step: Write | Wait) -> Raw:

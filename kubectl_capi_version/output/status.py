@@ -21,7 +21,7 @@ _COLOURS = {
     State.PINNED.value: "cyan",
     State.CURRENT.value: "green",
 }
-_WIDE_ONLY = ("SPEC", "SOURCE", "PIN", "OBJECT", "CLASS")
+_WIDE_ONLY = ("SPEC", "SOURCE", "PIN", "OBJECT", "CLASS", "OWNER")
 _LONGEST_NOTE = 200
 
 Row = dict[str, str]
@@ -99,6 +99,7 @@ def _group_row(cluster: Cluster, status: GroupStatus, now: datetime) -> Row:
         "SINCE": age(status.since, now),
         "PIN": group.pin.mechanism.value if group.pin else "-",
         "OBJECT": str(group.key or "-"),
+        "OWNER": str((cluster.owner if group.managed else group.owner) or "-"),
         "NOTE": status.note[:_LONGEST_NOTE],
     }
 
@@ -119,6 +120,7 @@ def _cluster_row(status: ClusterStatus, now: datetime) -> Row:
         "READY": describe_ready(status.groups),
         "STATE": worst.state.value,
         "SINCE": age(worst.since, now),
+        "OWNER": str(cluster.owner or "-"),
         "NOTE": "" if worst.state is State.CURRENT else note,
     }
 
@@ -134,6 +136,7 @@ def _cluster_entry(status: ClusterStatus, spell: Spell) -> Raw:
         "namespace": cluster.namespace,
         "name": cluster.name,
         "class": cluster.class_key.name if cluster.class_key else None,
+        "owner": optional(cluster.owner),
         "desired": optional(cluster.version),
         "state": status.worst.state.value,
         "groups": list(map(_group_entry, status.groups)),

@@ -12,9 +12,11 @@ from kubectl_capi_version.model.plan import Create, Plan, Story, Wait, Write
 from kubectl_capi_version.model.selection import Selection
 from kubectl_capi_version.plans.effects import expectations, forecast
 from kubectl_capi_version.plans.subjects import cluster_changes, object_changes
-from kubectl_capi_version.rules.change import Change, CopyChange, Goal
+from kubectl_capi_version.rules.change import Change, CopyChange, Goal, LiveEdit
 from kubectl_capi_version.rules.judge import ADMISSION_RULES, OTHER_RULES, judge, verdict
+from kubectl_capi_version.schema.fields import Fields
 from kubectl_capi_version.schema.names import UNSAFE
+from kubectl_capi_version.schema.owners import read_owner
 from kubectl_capi_version.schema.patches import make_patch
 from kubectl_capi_version.schema.snapshot import read_snapshot
 from kubectl_capi_version.schema.unsafe import OURS, unsafe_place
@@ -42,6 +44,8 @@ class Draft:
             own = {place.path: value for place, value in values.items() if place.key == key}
             patch, patched = make_patch(self.now.inventory.objects[key], own)
             if patch.edits:
+                if owner := read_owner(Fields(patch.base, Place(key))):
+                    self._findings += judge(LiveEdit(self.start, patch, owner))
                 self._take(patch, patched)
 
     def write_unchecked(self, values: Mapping[Place, Any]) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from kubectl_capi_version.model.cluster import Cluster, Snapshot
-from kubectl_capi_version.model.errors import Advice, BadUsage, Command
+from kubectl_capi_version.model.errors import Advice, Command, NotConcerned
 from kubectl_capi_version.model.objects import Item, Key, Place
 from kubectl_capi_version.model.plan import Plan, Story
 from kubectl_capi_version.plans.draft import Draft
@@ -28,7 +28,7 @@ class RebaseRequest:
 def plan_rebase(snapshot: Snapshot, request: RebaseRequest) -> Plan:
     cluster, _ = only_cluster(snapshot)
     if not cluster.class_key:
-        raise BadUsage(f"{cluster.name} has no ClusterClass, and cannot be given one")
+        raise NotConcerned(f"{cluster.name} has no ClusterClass, and cannot be given one")
     key = cluster.class_key._replace(
         namespace=request.namespace or cluster.class_key.namespace, name=request.name
     )

@@ -1,12 +1,12 @@
 """Raising a cluster's version."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from kubectl_capi_version.model.cluster import Cluster, Snapshot
-from kubectl_capi_version.model.errors import Advice, BadUsage, Command
+from kubectl_capi_version.model.errors import Advice, BadUsage, Command, NotConcerned
 from kubectl_capi_version.model.group import Role
 from kubectl_capi_version.model.plan import Plan, Story
-from kubectl_capi_version.model.version import Version
+from kubectl_capi_version.model.version import Version, of_own_minor
 from kubectl_capi_version.plans.draft import Draft
 from kubectl_capi_version.plans.moves import (
     MoveRequest,
@@ -94,3 +94,14 @@ def _two_writes(cluster: Cluster, request: MoveRequest) -> Iterator[str]:
                 f"The image and the version of {group.name} are on two objects, so they take two "
                 "writes. Its provider may begin to replace machines between them."
             )
+
+
+def choose_version(snapshot: Snapshot, versions: Sequence[Version], only_up: bool) -> Version:
+    """With `only_up`, a cluster that is already higher is passed over, and is no mistake."""
+    _, current = only_cluster(snapshot)
+    version = of_own_minor(versions, current)
+    if not version:
+        raise NotConcerned(f"none of the versions is a {current.bare} release")
+    if only_up and version < current:
+        raise NotConcerned(f"it is already above {version}")
+    return version

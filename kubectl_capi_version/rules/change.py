@@ -10,6 +10,8 @@ from kubectl_capi_version.model.errors import Advice, Command
 from kubectl_capi_version.model.finding import Cause, Severity
 from kubectl_capi_version.model.group import Entry, Group, Part, Template
 from kubectl_capi_version.model.objects import Key, Path, Place, Raw, differences
+from kubectl_capi_version.model.owner import Owner
+from kubectl_capi_version.model.plan import Patch
 from kubectl_capi_version.model.version import Version
 
 UNCHECKED = Severity.UNCHECKED
@@ -222,3 +224,12 @@ class CopyChange:
     key: Key
     existing: Raw
     wanted: Raw
+
+
+@dataclass(frozen=True)
+class LiveEdit:
+    """One write that a plan would send to an object that has an owner."""
+
+    cluster: Cluster
+    patch: Patch
+    owner: Owner

@@ -11,6 +11,7 @@ from kubectl_capi_version.rules.change import (
     Change,
     ClassChange,
     CopyChange,
+    LiveEdit,
     Problem,
     TemplateChange,
 )
@@ -20,7 +21,7 @@ from kubectl_capi_version.rules.situation import Situation
 ADMISSION_RULES = [rule for rule in RULES.values() if rule.admission]
 OTHER_RULES = [rule for rule in RULES.values() if not rule.admission]
 
-Subject = Change | ClassChange | CopyChange | TemplateChange | Situation
+Subject = Change | ClassChange | CopyChange | TemplateChange | LiveEdit | Situation
 
 
 def judge(change: Subject, rules: Collection[Rule] = RULES.values()) -> Iterator[Finding]:

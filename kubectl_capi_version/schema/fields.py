@@ -6,7 +6,7 @@ spoils only what is made from it.
 
 import re
 from collections.abc import Iterator
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from kubectl_capi_version.model.group import Condition
 from kubectl_capi_version.model.objects import Fault, Inventory, Item, Key, Kind, Place, Raw
@@ -54,6 +54,8 @@ class Fields:
                 return None
         if type(value) is expected:
             return value
+        if expected is int and type(value) is float and value.is_integer():
+            return cast(T, int(value))  # JSON has one kind of number
         if not (type(value) is str and self._is_unrendered(value, path)):
             self.note(f"is not {_TYPE_NAMES[expected]}", *path)
         return None

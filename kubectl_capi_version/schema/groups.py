@@ -11,6 +11,7 @@ from kubectl_capi_version.model.version import Version
 from kubectl_capi_version.schema.fields import Fields
 from kubectl_capi_version.schema.machines import Owned
 from kubectl_capi_version.schema.names import KUBEADM_CONTROL_PLANE, KUBEADM_TEMPLATE, PAUSED
+from kubectl_capi_version.schema.owners import read_owner
 from kubectl_capi_version.schema.providers import provider_of
 from kubectl_capi_version.schema.raw import is_stored
 from kubectl_capi_version.schema.templates import control_plane_templates, worker_templates
@@ -112,6 +113,7 @@ def _group(fields: Fields, owned: Owned, **own: Any) -> Group:
         machines=tuple(owned.machines),
         sets=tuple(owned.sets),
         counts_versions=bool(fields.get(list, "status", "versions")),
+        owner=read_owner(fields),
         paused=PAUSED in annotations or fields.flag("spec", "paused"),
         on_delete=_strategy(fields) == "OnDelete",
         created=fields.text("metadata", "creationTimestamp"),

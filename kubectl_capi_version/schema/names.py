@@ -25,5 +25,6 @@ SKIP = f"machineset.{CORE}/skip-preflight-checks"
 UNSAFE = f"unsafe.topology.{CORE}/disable-update-version-check"
 UNSAFE_CLASS = f"unsafe.topology.{CORE}/disable-update-class-name-check"
 PENDING_HOOKS = f"runtime.{CORE}/pending-hooks"
+LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 
 PIN_GATE = "ClusterTopologyWorkerVersionPinning"

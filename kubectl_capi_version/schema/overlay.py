@@ -1,8 +1,6 @@
 """What a cluster's objects become when manifests are applied over them."""
 
-import contextlib
 import copy
-import json
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
@@ -10,11 +8,11 @@ from typing import Any
 from kubectl_capi_version.model.objects import Inventory, Key, Path, Place, Raw, leaves
 from kubectl_capi_version.schema.fields import Fields
 from kubectl_capi_version.schema.names import CLUSTER, CORE, UNSAFE
+from kubectl_capi_version.schema.owners import last_applied
 from kubectl_capi_version.schema.patches import make_patch, value_at
 from kubectl_capi_version.schema.raw import is_stored, is_v1beta1
 from kubectl_capi_version.schema.topology import field_pins
 
-_LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 _SET_BY_CONTROLLERS = ("controlPlaneRef", "infrastructureRef")
 
 
@@ -58,7 +56,9 @@ def _apply(key: Key, old: Raw, manifest: Raw) -> Raw:
         raw["spec"] = {name: ref for name, ref in refs.items() if ref} | manifest["spec"]
         return _with_hidden_pins(old, raw)
     if key.kind.group != CORE and "spec" in manifest:
-        raw["spec"] = _as_stored(manifest["spec"], old.get("spec"), _last_applied(stored))
+        raw["spec"] = _as_stored(
+            manifest["spec"], old.get("spec"), value_at(last_applied(stored), ("spec",))
+        )
     return raw
 
 
@@ -70,26 +70,18 @@ def _with_hidden_pins(old: Raw, new: Raw) -> Raw:
     return make_patch(new, kept)[1] | {"apiVersion": old["apiVersion"]}
 
 
-def _last_applied(stored: Fields) -> Any:
-    with contextlib.suppress(ValueError, RecursionError):
-        return value_at(
-            json.loads(stored.text("metadata", "annotations", _LAST_APPLIED)), ("spec",)
-        )
-    return None
-
-
-def _as_stored(given: Any, stored: Any, last_applied: Any) -> Any:
+def _as_stored(given: Any, stored: Any, applied: Any) -> Any:
     """A provider's spec as its server would keep it: with the defaults that it added last time.
 
     So a manifest that has not been edited compares equal to the object that was made from it.
     """
-    if given == last_applied or not (given or stored):
+    if given == applied or not (given or stored):
         return copy.deepcopy(stored)
     if isinstance(given, list) and isinstance(stored, list) and len(given) == len(stored):
         return [_as_stored(new, old, None) for new, old in zip(given, stored, strict=True)]
     if not (isinstance(given, dict) and isinstance(stored, dict)):
         return given
-    earlier: Mapping[str, Any] = last_applied if isinstance(last_applied, dict) else {}
+    earlier: Mapping[str, Any] = applied if isinstance(applied, dict) else {}
     merged = {name: value for name, value in stored.items() if name not in earlier}
     merged |= {
         name: _as_stored(value, stored.get(name), earlier.get(name))

@@ -7,7 +7,7 @@ from typing import Any
 from kubectl_capi_version.model.objects import Item, Path, Raw, Step
 from kubectl_capi_version.model.plan import Edit, Patch
 from kubectl_capi_version.schema.names import UNSAFE
-from kubectl_capi_version.schema.raw import is_v1beta1, key_of
+from kubectl_capi_version.schema.raw import is_stored, is_v1beta1, key_of
 
 
 def make_patch(raw: Raw, values: Mapping[Path, Any]) -> tuple[Patch, Raw]:
@@ -73,9 +73,11 @@ class _Editor:
 
     def remove(self, path: Path) -> None:
         parent = value_at(self.raw, path[:-1])
-        # v1beta2 refuses an empty map, and v1beta1 always keeps a worker's metadata.
+        # v1beta2 refuses an empty map, and a v1beta1 server keeps a worker's metadata.
         # The unsafe annotation's removal takes no lock, so it must not take its map along.
-        stays = (is_v1beta1(self.raw) and path[-2] == "metadata") or path[-1] == UNSAFE
+        stays = (is_v1beta1(self.raw) and is_stored(self.raw) and path[-2] == "metadata") or path[
+            -1
+        ] == UNSAFE
         if len(parent) == 1 and not stays:
             self.remove(path[:-1])
         else:

@@ -42,6 +42,7 @@ _SHAPES: dict[Kind, Shape] = {
         "status": _STATUS | {"replicas": {}},
     },
 }
+_APPLIERS = ("argocd", "fleet", "helm", "kubectl", "kustomize")
 # Any other condition matters only when it has something to say.
 _READ_WHEN_SILENT = ("TopologyReconciled", "UpToDate", "RollingOut")
 
@@ -65,7 +66,13 @@ def is_stored(raw: Raw) -> bool:
 
 def trim(raw: Raw) -> Raw:
     """Drop what nothing reads. `raw` is used up."""
-    raw["metadata"].pop("managedFields", None)
+    entries = raw["metadata"].pop("managedFields", None)
+    if (
+        kept := [each for each in entries if _tells_of_git(each)]
+        if isinstance(entries, list)
+        else None
+    ):
+        raw["metadata"]["managedFields"] = kept
     status = raw.get("status")
     kind = kind_of(raw)
     if isinstance(status, dict) and (kind.group == CORE or kind == KUBEADM_CONTROL_PLANE):
@@ -75,6 +82,10 @@ def trim(raw: Raw) -> Raw:
                 holder["conditions"] = [each for each in holder["conditions"] if _matters(each)]
     shape = _SHAPES.get(kind)
     return _pick(raw, shape) if shape else raw
+
+
+def _tells_of_git(entry: Any) -> bool:
+    return isinstance(entry, dict) and str(entry.get("manager")).startswith(_APPLIERS)
 
 
 def _matters(condition: Any) -> bool:

@@ -26,6 +26,7 @@ from kubectl_capi_version.schema.names import (
     CLUSTER_LABEL,
     PAUSED,
 )
+from kubectl_capi_version.schema.owners import read_owner
 from kubectl_capi_version.schema.raw import is_stored, is_v1beta1
 from kubectl_capi_version.schema.skips import skipped_checks
 from kubectl_capi_version.schema.topology import (
@@ -113,6 +114,7 @@ def _cluster(
             for worker in join_workers(topology, found, inventory)
         ),
         complete=bool(topology.raw) or not WORKER_KINDS.keys() & inventory.gaps.keys(),
+        owner=read_owner(fields),
         paused=PAUSED in annotations or fields.flag("spec", "paused"),
         deleted=fields.text("metadata", "deletionTimestamp"),
         fresh=not topology.raw or fields.has_reached(reconciled.generation if reconciled else 0),

@@ -39,6 +39,7 @@ def _yaml_documents(data: bytes, name: str) -> list[Any]:
     except yaml.MarkedYAMLError as error:
         line = f":{error.problem_mark.line + 1}" if error.problem_mark else ""
         hint = "; if it is a template, render it first" if b"{{" in data else ""
+        hint = hint or ("; YAML is indented with spaces, never tabs" if b"\n\t" in data else "")
         raise Failure(
             f"{name}{line}: cannot be read as YAML or JSON: {error.problem}{hint}"
         ) from None

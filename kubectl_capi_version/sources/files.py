@@ -50,10 +50,10 @@ class Files(Source):
     @cached_property
     def inventory(self) -> Inventory:
         objects: dict[Key, Raw] = {}
-        for name, data in _contents(self._paths):
+        for name, data in contents(self._paths):
             documents, is_yaml = parse(data, name)
             file = _File(name, data if is_yaml else None)
-            for path, raw in _objects(documents):
+            for path, raw in objects_in(documents):
                 if self._accepts(raw, name):
                     key, trimmed = key_of(raw), trim(raw)
                     first, _ = self._origins.setdefault(key, (file, path))
@@ -106,7 +106,7 @@ def _is_capi(kind: Kind) -> bool:
     return kind.group.endswith(CORE)
 
 
-def _contents(paths: Sequence[str]) -> Iterator[tuple[str, bytes]]:
+def contents(paths: Sequence[str]) -> Iterator[tuple[str, bytes]]:
     try:
         for path in paths:
             if path == "-":
@@ -138,13 +138,13 @@ def _bounded(stream: BinaryIO, name: str) -> bytes:
     return data
 
 
-def _objects(value: Any, path: FieldPath = ()) -> Iterator[tuple[FieldPath, Raw]]:
+def objects_in(value: Any, path: FieldPath = ()) -> Iterator[tuple[FieldPath, Raw]]:
     """The objects that may be Cluster API's or a provider's, taken out of any lists."""
     if isinstance(value, list):
         for index, each in enumerate(value):
-            yield from _objects(each, (*path, index))
+            yield from objects_in(each, (*path, index))
     elif isinstance(value, dict) and isinstance(value.get("items"), list):
-        yield from _objects(value["items"], (*path, "items"))
+        yield from objects_in(value["items"], (*path, "items"))
     elif isinstance(value, dict) and _is_custom(value):
         yield path, value
 

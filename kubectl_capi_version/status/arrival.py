@@ -1,13 +1,13 @@
 """Whether a cluster has got where it was sent. Status is not trusted until it is fresh."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from kubectl_capi_version.model.cluster import Cluster
 from kubectl_capi_version.model.group import Group
 from kubectl_capi_version.model.objects import Key
 from kubectl_capi_version.model.plan import Expectation, Plan
-from kubectl_capi_version.model.version import Version
+from kubectl_capi_version.model.version import Version, of_own_minor
 from kubectl_capi_version.schema.patches import value_at
 from kubectl_capi_version.status import progress
 from kubectl_capi_version.status.states import AT_REST, ClusterStatus, GroupStatus, State, assess
@@ -17,7 +17,7 @@ _NEED_A_PERSON = (State.DELETING, State.BLOCKED, State.DRIFTED, State.BEHIND)
 
 @dataclass(frozen=True)
 class Target:
-    version: Version | None = None  # the one that the cluster must also ask for
+    versions: Sequence[Version] = ()  # each cluster must also ask for the one that is its own
     # Each with its cluster. A cluster with None has no group to wait for; no groups means all.
     groups: Collection[tuple[Key, str | None]] = ()
     expectations: Collection[Expectation] = ()
@@ -29,12 +29,16 @@ class Target:
         return Target(groups=[(cluster, group)], midway=True)
 
     @staticmethod
-    def of(plan: Plan) -> "Target":
-        cluster = plan.cluster
-        version = plan.version if (cluster.key, cluster.control_plane.name) in plan.groups else None
-        return Target(
-            version, {(cluster.key, None), *plan.groups}, plan.expectations, reconciled=True
+    def of(plans: Sequence[Plan]) -> "Target":
+        groups = {each for plan in plans for each in ((plan.cluster.key, None), *plan.groups)}
+        moved = (
+            plan
+            for plan in plans
+            if (plan.cluster.key, plan.cluster.control_plane.name) in plan.groups
         )
+        versions = [plan.version for plan in moved if plan.version and len(plans) == 1]
+        expectations = [each for plan in plans for each in plan.expectations]
+        return Target(versions, groups, expectations, reconciled=True)
 
     @property
     def clusters(self) -> set[Key]:
@@ -68,7 +72,8 @@ def arrival(cluster: Cluster, target: Target) -> Arrival:
         for each in groups
         if not _has_arrived(cluster, each) or (target.midway and _is_unready(each.group))
     )
-    asks = _asks_for(cluster, target.version)
+    version = of_own_minor(target.versions, cluster.version)
+    asks = _asks_for(cluster, version)
     stuck = {
         f"{cluster.name}/{each.group.name}": _plight(each)
         for each in pending
@@ -81,7 +86,7 @@ def arrival(cluster: Cluster, target: Target) -> Arrival:
     ]
     awaited = ""
     if not asks:
-        awaited = f"the cluster to ask for {target.version}"
+        awaited = f"the cluster to ask for {version}"
     elif not cluster.fresh and not cluster.paused:
         awaited = "the topology controller to see the latest edit"
     elif not cluster.fresh:

@@ -1,0 +1,46 @@
+"""The part of a plan that one commit can carry."""
+
+from dataclasses import dataclass, replace
+
+from kubectl_capi_version.model.errors import Advice
+from kubectl_capi_version.model.plan import Create, Patch, Plan, Wait, Write
+from kubectl_capi_version.rules.gitops import GITOPS_MANAGED
+from kubectl_capi_version.schema.names import UNSAFE
+from kubectl_capi_version.schema.unsafe import turns_checks_off
+
+
+@dataclass(frozen=True)
+class Stage:
+    writes: tuple[Write, ...]
+    next: Advice | None
+
+
+def for_git(plan: Plan) -> Plan:
+    return replace(
+        plan, findings=tuple(each for each in plan.findings if each.rule != GITOPS_MANAGED)
+    )
+
+
+def first_stage(plan: Plan) -> Stage:
+    """The first patch of an object that can be in Git, with the copies that it points to."""
+    made_live = {group.key for group in plan.cluster.groups if group.managed}
+    writes: list[Write] = []
+    left = list(plan.steps)
+    for step in plan.steps:
+        if isinstance(step, Wait) or (writes and isinstance(writes[-1], Patch)):
+            break
+        edits = tuple(each for each in step.edits if each.path[-1] != UNSAFE)
+        if isinstance(step, Create) or (edits and step.key not in made_live):
+            writes.append(replace(step, edits=edits))
+            left.remove(step)
+    if any(map(turns_checks_off, plan.steps)) or any(step.key in made_live for step in left):
+        live = plan.story.command.plus(f"--allow={GITOPS_MANAGED}")
+        return Stage(
+            tuple(writes), Advice("Part of this cannot go into Git. Once it is merged, run", live)
+        )
+    for later in (step for step in left if not isinstance(step, Wait)):
+        again = (
+            f"Next comes {later.key}. Once this is synced and its machines have followed, repeat"
+        )
+        return Stage(tuple(writes), Advice(again, plan.story.command))
+    return Stage(tuple(writes), None)

@@ -1,0 +1,98 @@
+"""Live edits of what Git owns."""
+
+from collections.abc import Iterator
+
+from kubectl_capi_version.model.finding import Cause, Severity
+from kubectl_capi_version.model.objects import Item, Place
+from kubectl_capi_version.model.owner import Owner
+from kubectl_capi_version.model.plan import Edit
+from kubectl_capi_version.model.version import Version
+from kubectl_capi_version.rules.change import LiveEdit, Problem
+from kubectl_capi_version.rules.rule import rule
+from kubectl_capi_version.rules.situation import Situation
+from kubectl_capi_version.schema.names import CLUSTER, UNSAFE
+
+GITOPS_MANAGED = "gitops-managed"
+_IN_GIT = "Make the edit in Git: add --write-to DIR, or -o patch for a Kustomize patch."
+
+
+@rule(GITOPS_MANAGED)
+def git_does_not_own_what_is_edited(change: LiveEdit) -> Iterator[Problem]:
+    """An object that Flux, Argo CD, Fleet or Helm owns is changed in Git, and not live.
+
+    The finding names the owner, and what its next sync does to this edit. Where the only sign is
+    kubectl's last-applied annotation, it warns.
+    """
+    owner, key = change.owner, change.patch.key
+    edits = [each for each in change.patch.edits if not _was_added_live(owner, each)]
+    if edits:
+        lowers = key.kind == CLUSTER and _is_lowered(edits[0])
+        yield Problem(
+            Place(key, edits[0].path),
+            f"{key} is applied by {owner}. Its next {'sync' if owner.syncs else 'run'} "
+            f"{_fate(change, edits[0])}.",
+            "Commit the lower version first, and then allow this rule." if lowers else _IN_GIT,
+            severity=None if owner.syncs else Severity.WARNING,
+        )
+
+
+def _was_added_live(owner: Owner, edit: Edit) -> bool:
+    """Then changing it takes nothing from Git. A version that was edited live is still Git's."""
+    optional = "annotations" in edit.path or _is_in_an_entry(edit)
+    return edit.path[-1] == UNSAFE or (
+        optional and edit.old is not None and owner.declares(edit.path) is False
+    )
+
+
+def _is_in_an_entry(edit: Edit) -> bool:
+    return any(isinstance(step, Item) for step in edit.path)
+
+
+def _is_lowered(edit: Edit) -> bool:
+    old, new = (Version.read(str(each)) for each in (edit.old, edit.new))
+    return bool(old and new and new < old)
+
+
+def _fate(change: LiveEdit, edit: Edit) -> str:
+    owner, path = change.owner, edit.path
+    will = "will" if owner.reverts else "may"
+    if edit.old is None:
+        return _fate_of_an_addition(owner, edit)
+    if path[-1] == "name" or path[-1] == "class":
+        return f"{will} point back to {edit.old}, so that the machines are replaced twice"
+    if path[-1] != "version" or edit.new is None:
+        return f"{will} put back what this edit changes"
+    if _is_lowered(edit):
+        return f"{will} bring {edit.old} back"
+    if change.patch.key.kind == CLUSTER:
+        return f"asks for {edit.old} again, which is refused as a decrease, so every sync fails"
+    return f"{will} set {edit.old} again, and roll the machines back to it"
+
+
+def _fate_of_an_addition(owner: Owner, edit: Edit) -> str:
+    if owner.leaves(edit.path) or not _is_in_an_entry(edit):
+        return "leaves what this adds, but Git does not know of it and cannot remove it"
+    return "erases what this adds, and a group that was held then upgrades"
+
+
+@rule("pin-not-in-git", Severity.WARNING)
+def a_live_pin_will_be_erased(change: Situation) -> Iterator[Problem]:
+    """A pin that the manifest lacks is erased by the next sync that replaces the workers."""
+    cluster, owner = change.cluster, change.cluster.owner
+    for worker in cluster.workers:
+        entry = worker.entry
+        if owner and owner.syncs and worker.pin and entry:
+            place = (
+                entry.place.annotation(entry.holds[0]) if entry.holds else entry.place.at("version")
+            )
+            if not owner.leaves(place.path) and not owner.declares(place.path):
+                known = owner.declares(place.path) is False
+                yield Problem(
+                    place,
+                    f"The pin of {worker.name} {'is not' if known else 'may not be'} in the "
+                    f"manifest that {owner} applies. "
+                    "If not, the next sync erases it, and the group follows the cluster.",
+                    "Add it to the manifest.",
+                    severity=None if known else Severity.INFO,
+                    cause=Cause.of([worker], "pin is not in Git" if known else ""),
+                )
