@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
-.PHONY: demo test lint docs
+.PHONY: demo test lint docs bench
 
 demo: $(VENV)/.plugin
 	$(VENV)/bin/kubectl-capi_version status -f examples/fleet.yaml
@@ -15,6 +15,9 @@ lint: $(VENV)/.tools
 	$(VENV)/bin/ruff format --check .
 	$(VENV)/bin/mypy
 	$(VENV)/bin/lint-imports
+
+bench: $(VENV)/.tools
+	$(VENV)/bin/python -m benchmark $(FLEETS)
 
 docs: $(VENV)/.plugin
 	$(VENV)/bin/kubectl-capi_version rules -o markdown > docs/rules.md

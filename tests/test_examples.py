@@ -6,13 +6,13 @@ import shlex
 import pytest
 import yaml
 
-from kubectl_capi_version.cli.root import root
+from kubectl_capi_version.cli.root import COMMANDS
 from tests.support.fleet import cluster, content, edited, manifests, md, mp
 from tests.support.plugin import ROOT, in_process
 from tests.support.scenes import on_aws, with_other_class
 
 PAGES = [path.read_text() for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))]
-HELP = {name: in_process(*name.split(), "--help").out for name in ["", *root.commands]}
+HELP = {name: in_process(*name.split(), "--help").out for name in ["", *COMMANDS]}
 COMMAND = re.compile(r"^ *kubectl capi-version (.*)", re.MULTILINE)
 SESSION = re.compile(r"^\$ kubectl capi-version (.*)\n((?:(?!\$ |```).*\n)*)", re.MULTILINE)
 

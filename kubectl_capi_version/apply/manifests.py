@@ -17,9 +17,7 @@ from kubectl_capi_version.model.objects import Path as FieldPath
 from kubectl_capi_version.model.plan import Create, Edit, Write
 from kubectl_capi_version.schema.api_versions import path_in
 from kubectl_capi_version.schema.fields import UNRENDERED
-from kubectl_capi_version.schema.names import CLUSTER
 from kubectl_capi_version.schema.patches import make_patch, value_at
-from kubectl_capi_version.schema.raw import is_v1beta1
 from kubectl_capi_version.sources.documents import parse
 from kubectl_capi_version.sources.files import objects_in
 from kubectl_capi_version.sources.repository import Manifest, ManifestFile, NotEditable, Repository
@@ -143,10 +141,6 @@ def _value(manifest: Manifest, key: Key, edit: Edit) -> tuple[FieldPath, Any]:
     )
     if isinstance(found, str) and found != edit.new and UNRENDERED.search(found):
         raise NotEditable(f"{name}: {spell(path)} comes from a template")
-    if entry and key.kind == CLUSTER and path[-1] == "version" and is_v1beta1(manifest.raw):
-        raise NotEditable(
-            f"{name} is in v1beta1, which has no pin field; try --mechanism annotation"
-        )
     same = found in (edit.old, edit.new) or f"v{found}" in (edit.old, edit.new)
     if not same or value_at(manifest.raw, entry) is None:
         raise NotEditable(

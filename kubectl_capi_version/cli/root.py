@@ -1,38 +1,46 @@
 """The command tree."""
 
+from importlib import import_module
+
 import click
 
 from kubectl_capi_version import __version__
 from kubectl_capi_version.cli import options
-from kubectl_capi_version.cli.check import check
-from kubectl_capi_version.cli.completion import completion
-from kubectl_capi_version.cli.downgrade import downgrade
-from kubectl_capi_version.cli.explain import explain
-from kubectl_capi_version.cli.pin import pin
-from kubectl_capi_version.cli.rebase import rebase
-from kubectl_capi_version.cli.rotate import rotate
-from kubectl_capi_version.cli.rules import rules
-from kubectl_capi_version.cli.status import status
-from kubectl_capi_version.cli.unpin import unpin
-from kubectl_capi_version.cli.upgrade import upgrade
-from kubectl_capi_version.cli.wait import wait
+
+# Each is the function of that name, in the module of that name.
+COMMANDS = (
+    "check",
+    "completion",
+    "downgrade",
+    "explain",
+    "pin",
+    "rebase",
+    "rotate",
+    "rules",
+    "status",
+    "unpin",
+    "upgrade",
+    "wait",
+)
+
+
+class _LazyGroup(click.Group):
+    """Imports only the command that is run."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        # For a mistyped name, click looks among all of them for a near one.
+        for name in {cmd_name} & {*COMMANDS} or COMMANDS:
+            if name not in self.commands:
+                self.add_command(getattr(import_module(f"{__package__}.{name}"), name))
+                self.commands[name].params.extend(options.connection_flags())
+        return self.commands.get(cmd_name)
 
 
 @click.group(
-    commands=[
-        status,
-        explain,
-        wait,
-        rules,
-        check,
-        pin,
-        unpin,
-        upgrade,
-        downgrade,
-        rotate,
-        rebase,
-        completion,
-    ],
+    cls=_LazyGroup,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(__version__, message="kubectl capi-version v%(version)s")
@@ -48,5 +56,4 @@ def root() -> None:
     """
 
 
-for _command in root, *root.commands.values():
-    _command.params.extend(options.connection_flags())
+root.params.extend(options.connection_flags())

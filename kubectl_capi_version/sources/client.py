@@ -7,11 +7,14 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 import urllib3
-from kubernetes.client import ApiClient, ApiException, Configuration
 
 from kubectl_capi_version import __version__
 from kubectl_capi_version.model.objects import Raw
+from kubectl_capi_version.sources.importing import import_alone
 from kubectl_capi_version.sources.refusal import Unreachable, translate
+
+_rest = import_alone("kubernetes.client.rest")
+_configuration = import_alone("kubernetes.client.configuration")
 
 
 class _Retry(urllib3.Retry):
@@ -31,8 +34,8 @@ class Client:
     ) -> None:
         self._timeout = timeout
         self._warn = warn
-        self._api = ApiClient(Configuration())
-        self._api.rest_client.pool_manager = _pool_manager(path, connections)
+        self._api = _rest.RESTClientObject(_configuration.Configuration())
+        self._api.pool_manager = _pool_manager(path, connections)
 
     def request(
         self, method: str, path: str, query: Mapping[str, object] | None = None, body: Any = None
@@ -82,7 +85,7 @@ class Client:
 def _translated(timeout: float | None) -> Iterator[None]:
     try:
         yield
-    except ApiException as error:
+    except _rest.ApiException as error:
         raise translate(error.status, error.body or b"") from None
     except urllib3.exceptions.ReadTimeoutError:
         raise Unreachable(

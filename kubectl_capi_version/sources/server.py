@@ -47,7 +47,7 @@ class Server:
 
     @cached_property
     def client(self) -> "Client":
-        # Importing `kubernetes` takes longer than all else; the proxy starts meanwhile.
+        # The proxy starts while this is imported.
         from kubectl_capi_version.sources.client import Client
 
         return Client(self.proxy.socket, self._timeout, CONCURRENCY, self._warn)

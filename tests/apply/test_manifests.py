@@ -148,7 +148,9 @@ def test_a_field_pin_is_never_written_in_v1beta1(plugin, create, git):
     create(cluster())
     (git / "prod.yaml").write_text(MANIFEST.replace("v1beta2", "v1beta1"))
     result = plugin("pin", "md-0", "--mechanism=field", "--write-to", git)
-    assert (result.code, "has no pin field" in result.err) == (1, True)
+    assert (result.code, "pin-field-ignored" in result.err) == (3, True)
+    assert plugin("pin", "md-0", "--write-to", git).code == 0
+    assert DEFER in annotations_of(entry_of(read(git / "prod.yaml")))
 
 
 def test_a_copy_goes_beside_its_original_and_shows_no_secret(offline, git):

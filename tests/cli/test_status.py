@@ -166,7 +166,7 @@ def test_files_and_help_never_import_kubernetes(save):
         command = [sys.executable, "-X", "importtime", "-m", "kubectl_capi_version", *words]
         imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
         assert " click\n" in imports
-        assert " kubernetes\n" not in imports
+        assert " kubernetes" not in imports
 
 
 def test_the_example_shows_the_interesting_states():

@@ -1,0 +1,1 @@
+"""Times the plugin against the tools that people use today. See docs/speed.md."""
