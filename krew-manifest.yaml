@@ -18,5 +18,5 @@ spec:
       matchExpressions:
       - {key: os, operator: In, values: [darwin, linux]}
     uri: "https://placeholder.invalid/kubectl-capi-version.tar.gz"
-    sha256: "ac9a00016e99f19a2c1ccb45924c91f761c2611516413f36b34f0567431f88ef"
+    sha256: "5150f712d9375b9893271512d6d58b43b23c0542b7a861bb8934ff61e8ab6735"
     bin: kubectl-capi_version

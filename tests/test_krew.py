@@ -99,7 +99,7 @@ def test_it_works_as_krew_installs_it(api, installed, create, tmp_path):
     ]
     assert installed("pin", "md-0", "--yes").code == 0
     assert entry_of([api.get(objects[0])])["version"] == OLD
-    assert list((tmp_path / "krew/store").rglob("kubernetes/__pycache__"))
+    assert list((tmp_path / "krew/store").rglob("kubernetes/client/__pycache__"))
 
     assert installed("completion").code == 0
     installed.command = ["kubectl", "__complete", "capi-version"]

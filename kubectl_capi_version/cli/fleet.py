@@ -39,8 +39,10 @@ def change_fleet(
         except Failure as failure:
             return replace(member, plan=failure)
 
+    with session.source.as_one_read():
+        members = _plan_each(session, selection, planner)
     with ThreadPoolExecutor(_AT_ONCE) as pool:
-        members = list(pool.map(prepare, _plan_each(session, selection, planner)))
+        members = list(pool.map(prepare, members))
     text = functools.partial(
         fleet_text, members, [title, f"In {session.origin}, {selection.where}"]
     )

@@ -33,7 +33,8 @@ def move(
     retreat: Retreat | None = None,
 ) -> None:
     planning = Planning(partial(session.source.load, selection, Depth.TEMPLATES))
-    first = planning(lambda snapshot: planner(snapshot, request))
+    with session.source.as_one_read():
+        first = planning(lambda snapshot: planner(snapshot, request))
     # The version that was worked out must not move along with the cluster.
     fixed = replace(request, version=first.version)
     change(

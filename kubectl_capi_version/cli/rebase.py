@@ -48,7 +48,9 @@ def rebase(
         replan = partial(
             Planning(partial(session.source.load, selection, Depth.TEMPLATES)), planner
         )
-        change(session, manner, replan(), replan)
+        with session.source.as_one_read():
+            plan = replan()
+        change(session, manner, plan, replan)
     else:
         change_fleet(
             session, manner, selection, f"Rebase onto {'/'.join(filter(None, target))}", planner

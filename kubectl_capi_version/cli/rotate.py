@@ -65,13 +65,15 @@ def rotate(
         raise BadUsage("--class-name goes with --scope cluster")
     part = Part.BOOTSTRAP if bootstrap else Part.INFRASTRUCTURE
     request = RotateRequest(group, part, image, fields, to, scope, class_name, manner.allow)
-    snapshot, found = locate(session, group, request.locate, Depth.NAMES)
-    (cluster,) = snapshot.clusters
 
     def load(also: Collection[Key]) -> Snapshot:
         if cluster.class_key and found.managed and scope != "cluster":
             return session.source.users_of(cluster.class_key, cluster.namespace, also)
         return session.source.load(Selection.of(cluster), Depth.TEMPLATES, also)
 
-    replan = partial(Planning(load), partial(plan_rotate, key=cluster.key, request=request))
-    change(session, manner, replan(), replan)
+    with session.source.as_one_read():
+        snapshot, found = locate(session, group, request.locate, Depth.NAMES)
+        (cluster,) = snapshot.clusters
+        replan = partial(Planning(load), partial(plan_rotate, key=cluster.key, request=request))
+        plan = replan()
+    change(session, manner, plan, replan)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from kubectl_capi_version.model.cluster import Cluster
@@ -92,7 +93,11 @@ class Change:
     others: tuple[str, ...] = ()  # the groups that a plan rolls besides those that it is about
 
     def previous(self, group: Group) -> Group | None:
-        return self.before.find(group) if self.before else None
+        return self._earlier.get(group.identity)
+
+    @cached_property
+    def _earlier(self) -> dict[object, Group]:
+        return {each.identity: each for each in reversed(self.before.groups)} if self.before else {}
 
     @property
     def versions(self) -> tuple[Version, Version] | None:
@@ -177,7 +182,7 @@ class Change:
 
         Outside a topology a new name is a new template; within one, only new content is.
         """
-        for group in self.after.groups:
+        for group in () if self.before is self.after else self.after.groups:
             old = self.previous(group)
             earlier = self.before.templates_of(old) if self.before and old else {}
             for part, now in self.after.templates_of(group).items():

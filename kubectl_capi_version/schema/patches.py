@@ -75,9 +75,8 @@ class _Editor:
         parent = value_at(self.raw, path[:-1])
         # v1beta2 refuses an empty map, and a v1beta1 server keeps a worker's metadata.
         # The unsafe annotation's removal takes no lock, so it must not take its map along.
-        stays = (is_v1beta1(self.raw) and is_stored(self.raw) and path[-2] == "metadata") or path[
-            -1
-        ] == UNSAFE
+        kept = is_v1beta1(self.raw) and is_stored(self.raw) and path[-2] == "metadata"
+        stays = kept or path[-1] == UNSAFE
         if len(parent) == 1 and not stays:
             self.remove(path[:-1])
         else:

@@ -67,11 +67,7 @@ def is_stored(raw: Raw) -> bool:
 def trim(raw: Raw) -> Raw:
     """Drop what nothing reads. `raw` is used up."""
     entries = raw["metadata"].pop("managedFields", None)
-    if (
-        kept := [each for each in entries if _tells_of_git(each)]
-        if isinstance(entries, list)
-        else None
-    ):
+    if isinstance(entries, list) and (kept := list(filter(_tells_of_git, entries))):
         raw["metadata"]["managedFields"] = kept
     status = raw.get("status")
     kind = kind_of(raw)

@@ -5,6 +5,7 @@ so the Machines of settled clusters are never read.
 """
 
 import contextlib
+import functools
 import re
 import time
 from collections.abc import Collection, Iterator, Sequence
@@ -17,7 +18,7 @@ from kubectl_capi_version.schema import names
 from kubectl_capi_version.schema.snapshot import read_snapshot
 from kubectl_capi_version.sources.mirror import Mirror
 from kubectl_capi_version.sources.needs import references
-from kubectl_capi_version.sources.reading import Reading
+from kubectl_capi_version.sources.reading import Lister, Reading
 from kubectl_capi_version.sources.refusal import Unreachable
 from kubectl_capi_version.sources.server import Query, Server
 from kubectl_capi_version.sources.source import Denied, Depth, Source
@@ -30,9 +31,9 @@ _BURST_SECONDS = 0.2
 
 
 class Live(Source):
-    def __init__(self, server: Server, mirror: Mirror | None = None) -> None:
+    def __init__(self, server: Server, lister: Lister | None = None) -> None:
         self.server = server
-        self._mirror = mirror
+        self._lister = lister
 
     @property
     def namespace(self) -> str:
@@ -42,8 +43,16 @@ class Live(Source):
         found = self.server.client.request("GET", "/api/v1/namespaces")
         return [each["metadata"]["name"] for each in found.get("items", ())]
 
+    @contextlib.contextmanager
+    def as_one_read(self) -> Iterator[None]:
+        self._lister = functools.cache(self.server.list)
+        try:
+            yield
+        finally:
+            self._lister = None
+
     def read(self, selection: Selection, depth: Depth, also: Collection[Key] = ()) -> Snapshot:
-        reading = Reading(self.server, self._mirror)
+        reading = Reading(self.server, self._lister)
         read_groups(reading, [selection])
         snapshot = read_snapshot(reading.inventory, selection)
         if not snapshot.clusters and names.CLUSTER in reading.gaps:
@@ -61,7 +70,7 @@ class Live(Source):
 
     def watch(self, selection: Selection, depth: Depth) -> Iterator[Snapshot]:
         with contextlib.closing(Mirror(self.server, one_cluster=bool(selection.name))) as mirror:
-            mirrored = Live(self.server, mirror)
+            mirrored = Live(self.server, mirror.list)
             snapshot, took = mirrored.load(selection, depth), 0.0
             while True:
                 yield snapshot

@@ -1,23 +1,24 @@
 """Objects gathered from a server by parallel lists, with a note of what could not be had."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from http import HTTPStatus
 
 from kubectl_capi_version.model.errors import Failure
 from kubectl_capi_version.model.objects import Inventory, Key, Kind, Raw
 from kubectl_capi_version.schema import names
-from kubectl_capi_version.sources.mirror import Mirror
 from kubectl_capi_version.sources.refusal import Refusal
 from kubectl_capi_version.sources.server import CONCURRENCY, NotServed, Query, Server
 
+Lister = Callable[[Query], dict[Key, Raw]]
+
 
 class Reading:
-    def __init__(self, server: Server, mirror: Mirror | None = None) -> None:
+    def __init__(self, server: Server, lister: Lister | None = None) -> None:
         self.gaps: dict[Kind, str] = {}
         self._server = server
-        self._lister = mirror or server
+        self._lister = lister or server.list
         self._objects: dict[Key, Raw] = {}
         self._seen: set[Key] = set()
         self._asked: set[Key] = set()
@@ -56,7 +57,7 @@ class Reading:
 
     def _list(self, query: Query) -> dict[Key, Raw]:
         try:
-            found = self._lister.list(query)
+            found = self._lister(query)
         except NotServed as error:
             if query.kind == names.CLUSTER:
                 versions = " or ".join(names.API_VERSIONS)

@@ -1,6 +1,8 @@
 """A checkout of manifests, in which to find the one place that defines an object."""
 
 import json
+import re
+from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +15,7 @@ from kubectl_capi_version.schema.raw import kind_of
 from kubectl_capi_version.sources.documents import parse
 from kubectl_capi_version.sources.files import contents, objects_in
 
+_WORD = re.compile(r"[-.a-z0-9]+|\{\{")  # an object's name, or the start of a template
 _BY_PATCH = "use -o patch for a Kustomize patch"
 
 
@@ -55,9 +58,12 @@ class Manifest:
 class Repository:
     def __init__(self, root: str) -> None:
         self._root = root
-        self._files = [ManifestFile(*each) for each in contents([root])]
         # A file may be reached by a link as well.
-        self._files = list({Path(each.name).resolve(): each for each in self._files}.values())
+        files = {Path(name).resolve(): ManifestFile(name, data) for name, data in contents([root])}
+        self._by_word: defaultdict[str, list[ManifestFile]] = defaultdict(list)
+        for file in files.values():
+            for word in {*_WORD.findall(file.text)}:
+                self._by_word[word].append(file)
 
     def has(self, key: Key) -> bool:
         return bool(self._search(key)[0])
@@ -73,8 +79,8 @@ class Repository:
     def _search(self, key: Key) -> tuple[list[Manifest], list[str]]:
         """Parse only the files that could hold it. A manifest may leave its namespace out."""
         found, unreadable = [], []
-        for file in self._files:
-            if (key.name in file.text or "{{" in file.text) and key.kind.name in file.text:
+        for file in dict.fromkeys([*self._by_word[key.name], *self._by_word["{{"]]):
+            if key.kind.name in file.text:
                 if isinstance(file.objects, Failure):
                     unreadable.append(str(file.objects))
                     continue

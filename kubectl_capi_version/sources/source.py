@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterator
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from difflib import get_close_matches
 from enum import Enum, auto
@@ -40,6 +41,10 @@ class Source(ABC):
 
     @abstractmethod
     def read(self, selection: Selection, depth: Depth, also: Collection[Key] = ()) -> Snapshot: ...
+
+    def as_one_read(self) -> AbstractContextManager[None]:
+        """Within this, a load that only needs more objects does not list the others again."""
+        return nullcontext()
 
     def watch(self, selection: Selection, depth: Depth) -> Iterator[Snapshot]:
         """A snapshot after each change, and the last one again each second. Files give one."""

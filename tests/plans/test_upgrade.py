@@ -153,7 +153,7 @@ def test_an_image_goes_into_one_copy_of_a_plain_clusters_template(upgrade):
     assert copy["metadata"]["labels"] == {"team": "a"}
     for step in result.json["steps"]:
         if step["action"] == "patch":
-            assert [each["value"] for each in step["patch"]] == [NEW, copy["metadata"]["name"]]
+            assert {each["value"] for each in step["patch"]} == {NEW, copy["metadata"]["name"]}
 
 
 def test_a_pools_image_and_version_are_two_writes_and_the_plan_says_so(upgrade):

@@ -5,6 +5,7 @@ import pytest
 from tests.support.crds import serving
 from tests.support.fleet import NEW, OLD, SKIP, Node, cluster, cp, find, md, mp, without
 from tests.support.relay import Reply, refusal
+from tests.support.scenes import with_other_class
 
 UPGRADING = md(nodes=[OLD, OLD, Node(NEW, None)]), mp(spec=OLD)
 
@@ -15,12 +16,27 @@ def lists_of(relay, resource):
 
 @pytest.mark.parametrize("version", [serving("pinning", "v1beta2"), serving("v1beta1", "v1beta1")])
 @pytest.mark.parametrize("plain", [False, True])
-def test_a_server_reads_as_its_saved_objects_do(plugin, create, offline, version, plain):
+def test_a_server_reads_as_its_saved_objects_do(api, plugin, create, offline, version, plain):
     objects = create(cluster(*UPGRADING, version=NEW, api=version, plain=plain))
     live = plugin("status", "-o", "json")
     assert (live.code, live.err) == (0, "")
-    assert live.json == offline(objects, "status", "-o", "json").json
+    assert live.groups == offline(list(map(api.get, objects)), "status", "-o", "json").groups
     assert "Upgrading" in live.states.values()
+
+
+def test_status_imports_only_what_it_uses(plugin, create):
+    create(cluster())
+    imports = plugin("status", env={"PYTHONVERBOSE": "1"}).err
+    assert "import 'kubernetes.client.rest'" in imports
+    assert "import 'kubernetes.client.models'" not in imports
+    assert "import 'kubectl_capi_version.plans'" not in imports
+
+
+def test_a_plan_lists_nothing_twice(plugin, create, relay):
+    create(with_other_class(cluster()))
+    assert plugin("rebase", "prod", "other", "--dry-run").code == 0
+    lists = [each.path for each in relay.requests if "limit=" in each.path]
+    assert len(lists) == len({*lists}) > 0
 
 
 def test_any_control_plane_is_found_through_the_reference(plugin, create):
