@@ -4,7 +4,20 @@ import json
 import uuid
 from dataclasses import dataclass
 
-from tests.support.fleet import NEW, OLD, cluster, condition, cp, find, md, merge, topology
+from tests.support.fleet import (
+    BOOTSTRAP,
+    CORE,
+    INFRA,
+    NEW,
+    OLD,
+    cluster,
+    condition,
+    cp,
+    find,
+    md,
+    merge,
+    topology,
+)
 from tests.support.scenes import with_other_class, with_variable
 
 CLASSES = "classes"
@@ -35,12 +48,13 @@ class Fleet:
             first = number % self.per_namespace == 0
             for each in self._cluster(number):
                 if not _is_shared(each):
-                    yield _grown(each)
+                    yield _grown(_linked(each))
                 elif first and each["kind"] != "ClusterClass":
                     yield each
 
     def _cluster(self, number):
-        upgrading = number % self.upgrading_every == self.upgrading_every - 1
+        # The first is left settled, for the plans that are timed on it.
+        upgrading = number > 0 and (number + 1) % self.upgrading_every == 0
         size, odd = divmod(self.machines - 3, self.groups)
         workers = [md(f"md-{at}", replicas=size + (at < odd)) for at in range(self.groups)]
         if upgrading:
@@ -61,6 +75,22 @@ class Fleet:
 
 def _is_shared(item):
     return "labels" not in item["metadata"]
+
+
+def _linked(item):
+    """Add the references by which clusterctl finds and groups things."""
+    about = item["metadata"]
+    for owner in about.get("ownerReferences", ()):
+        owner["controller"] = True
+        if owner["kind"] == "KubeadmControlPlane":
+            about["labels"][f"{CORE}/control-plane"] = ""
+    if item["kind"] in ("Cluster", "Machine"):
+        own = {"apiGroup": INFRA, "kind": f"Toy{item['kind']}", "name": about["name"]}
+        item["spec"]["infrastructureRef"] = own
+    if item["kind"] == "Machine":
+        own = {"apiGroup": BOOTSTRAP, "kind": "KubeadmConfig", "name": about["name"]}
+        item["spec"]["bootstrap"] = {"configRef": own}
+    return item
 
 
 def _grown(item):

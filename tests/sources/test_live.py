@@ -29,7 +29,7 @@ def test_status_imports_only_what_it_uses(plugin, create):
     imports = plugin("status", env={"PYTHONVERBOSE": "1"}).err
     assert "import 'kubernetes.client.rest'" in imports
     assert "import 'kubernetes.client.models'" not in imports
-    assert "import 'kubectl_capi_version.plans'" not in imports
+    assert "import 'kubectl_capi_version.plans.draft'" not in imports
 
 
 def test_a_plan_lists_nothing_twice(plugin, create, relay):

@@ -10,6 +10,7 @@ KINDS = {
     CONTROL: ["KubeadmControlPlane", "KubeadmControlPlaneTemplate", "HostedControlPlane"],
     BOOTSTRAP: ["KubeadmConfigTemplate", "KubeadmConfig"],
     INFRA: [
+        "ToyCluster",
         "ToyMachine",
         "AWSMachinePool",
         "ToyMachineTemplate",
