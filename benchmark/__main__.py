@@ -70,7 +70,7 @@ class Bench:
             return
         others = cases.others(self.fleet, (self.folder / "krew").exists())
         times = self.medians(others, min(rounds, 3))
-        idle = timing.idle_share(cases.WATCH, self.env, settle=2 + 2 * ours)
+        idle = timing.idle_share(cases.WATCH, self.env, seconds=6 * ours)
         times["upgrade -A 1.30.9 --yes"] = self.run(cases.UPGRADE)
         one = times["status c0"].seconds
         _show([(name, *each, each.seconds / one) for name, each in times.items()], "/ status c0")

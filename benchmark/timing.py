@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import threading
 import time
 from pathlib import Path
 from typing import NamedTuple
@@ -32,16 +33,17 @@ def run(command, env, folder):
     return Run(seconds, usage.ru_maxrss / 1024)
 
 
-def idle_share(command, env, settle, seconds=5):
-    """The share of a core that a command uses once it has had `settle` seconds to start."""
+def idle_share(command, env, seconds):
+    """The share of a core that a command uses once it has printed its table."""
 
     def used():
         stat = Path(f"/proc/{process.pid}/stat").read_text()
         return sum(map(int, stat.split()[13:15])) / os.sysconf("SC_CLK_TCK")
 
-    process = subprocess.Popen(command.split(), env=env, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(command.split(), env=env, stdout=subprocess.PIPE)
     try:
-        time.sleep(settle)
+        process.stdout.readline()
+        threading.Thread(target=process.stdout.read, daemon=True).start()
         before = used()
         time.sleep(seconds)
         assert process.poll() is None, command
