@@ -12,12 +12,13 @@ from typing import Any
 
 from kubectl_capi_version.apply.yaml_text import Splice, Uneditable, YamlText, spliced
 from kubectl_capi_version.model.errors import Failure
-from kubectl_capi_version.model.objects import Item, Key, Raw, differences, spell
-from kubectl_capi_version.model.objects import Path as FieldPath
+from kubectl_capi_version.model.objects import Key, Raw
+from kubectl_capi_version.model.paths import Item, differences, spell, value_at
+from kubectl_capi_version.model.paths import Path as FieldPath
 from kubectl_capi_version.model.plan import Create, Edit, Write
 from kubectl_capi_version.schema.api_versions import path_in
 from kubectl_capi_version.schema.fields import UNRENDERED
-from kubectl_capi_version.schema.patches import make_patch, value_at
+from kubectl_capi_version.schema.patches import make_patch
 from kubectl_capi_version.sources.documents import parse
 from kubectl_capi_version.sources.files import objects_in
 from kubectl_capi_version.sources.repository import Manifest, ManifestFile, NotEditable, Repository

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 
 from kubectl_capi_version.apply.writes import Lock, send
 from kubectl_capi_version.model.errors import Failure
+from kubectl_capi_version.model.paths import value_at
 from kubectl_capi_version.model.plan import Patch
-from kubectl_capi_version.schema.patches import value_at
 from kubectl_capi_version.schema.unsafe import removal_command, unsafe_place
 from kubectl_capi_version.sources.refusal import Refusal
 from kubectl_capi_version.sources.server import Query, Server

@@ -5,7 +5,8 @@ import time
 from collections.abc import Iterator
 
 from kubectl_capi_version.model.cluster import Snapshot
-from kubectl_capi_version.model.errors import Blocked, Command, Failure, TimedOut
+from kubectl_capi_version.model.command import Command
+from kubectl_capi_version.model.errors import Blocked, Failure, TimedOut
 from kubectl_capi_version.model.objects import Key
 from kubectl_capi_version.model.selection import Selection
 from kubectl_capi_version.sources.refusal import Unreachable

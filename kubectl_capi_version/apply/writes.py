@@ -5,7 +5,8 @@ from http import HTTPStatus
 
 from kubectl_capi_version.model.cluster import Snapshot
 from kubectl_capi_version.model.group import Entry
-from kubectl_capi_version.model.objects import PinField, Raw
+from kubectl_capi_version.model.inventory import PinField
+from kubectl_capi_version.model.objects import Raw
 from kubectl_capi_version.model.plan import Create, Write
 from kubectl_capi_version.schema.names import PIN_GATE
 from kubectl_capi_version.schema.patches import make_patch

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from kubectl_capi_version.model.objects import Path
+from kubectl_capi_version.model.paths import Path
 from kubectl_capi_version.model.secrets import HIDDEN, hide
 from kubectl_capi_version.sources.yaml_loader import Loader
 

@@ -1,1 +1,1 @@
-"""Flags, prompts and exit codes, with a file per command."""
+"""Flags, prompts and exit codes."""

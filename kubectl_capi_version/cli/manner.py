@@ -9,11 +9,12 @@ import click
 
 from kubectl_capi_version.cli import options, terminal
 from kubectl_capi_version.model.cluster import Snapshot
-from kubectl_capi_version.model.errors import Advice, BadUsage
+from kubectl_capi_version.model.command import Advice
+from kubectl_capi_version.model.errors import BadUsage
 from kubectl_capi_version.model.objects import Raw
 from kubectl_capi_version.model.plan import Plan
 from kubectl_capi_version.output.documents import serialize
-from kubectl_capi_version.rules.gitops import GITOPS_MANAGED
+from kubectl_capi_version.rules.edits.gitops import GITOPS_MANAGED
 
 if TYPE_CHECKING:
     from kubectl_capi_version.sources.repository import Repository

@@ -7,7 +7,7 @@ from kubectl_capi_version.cli.loading import locate
 from kubectl_capi_version.cli.manner import Manner
 from kubectl_capi_version.cli.session import Session
 from kubectl_capi_version.model.cluster import Snapshot
-from kubectl_capi_version.model.objects import PinField
+from kubectl_capi_version.model.inventory import PinField
 from kubectl_capi_version.model.plan import Plan
 from kubectl_capi_version.model.selection import Selection
 from kubectl_capi_version.plans.pin import PinRequest

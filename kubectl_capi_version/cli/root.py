@@ -1,40 +1,27 @@
 """The command tree."""
 
 from importlib import import_module
+from pkgutil import iter_modules
 
 import click
 
 from kubectl_capi_version import __version__
-from kubectl_capi_version.cli import options
+from kubectl_capi_version.cli import commands, options
 
-# Each is the function of that name, in the module of that name.
-COMMANDS = (
-    "check",
-    "completion",
-    "downgrade",
-    "explain",
-    "pin",
-    "rebase",
-    "rotate",
-    "rules",
-    "status",
-    "unpin",
-    "upgrade",
-    "wait",
-)
+COMMANDS = [module.name for module in iter_modules(commands.__path__)]
 
 
 class _LazyGroup(click.Group):
     """Imports only the command that is run."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
+        return COMMANDS
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         # For a mistyped name, click looks among all of them for a near one.
         for name in {cmd_name} & {*COMMANDS} or COMMANDS:
             if name not in self.commands:
-                self.add_command(getattr(import_module(f"{__package__}.{name}"), name))
+                self.add_command(getattr(import_module(f"{commands.__name__}.{name}"), name))
                 self.commands[name].params.extend(options.connection_flags())
         return self.commands.get(cmd_name)
 

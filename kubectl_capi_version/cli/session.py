@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING
 import click
 
 from kubectl_capi_version.cli import terminal
-from kubectl_capi_version.model.errors import BadUsage, Command
-from kubectl_capi_version.model.objects import Inventory
+from kubectl_capi_version.model.command import Command
+from kubectl_capi_version.model.errors import BadUsage
+from kubectl_capi_version.model.inventory import Inventory
 from kubectl_capi_version.model.selection import Selection, Selector
 from kubectl_capi_version.output.commands import spell_command
 from kubectl_capi_version.sources.files import Files

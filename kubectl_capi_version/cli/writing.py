@@ -11,7 +11,8 @@ from kubectl_capi_version.cli.manner import Manner, Retreat
 from kubectl_capi_version.cli.progress import wait_for
 from kubectl_capi_version.cli.session import Session
 from kubectl_capi_version.model.cluster import Snapshot
-from kubectl_capi_version.model.errors import Advice, Command, Failure, Interrupted
+from kubectl_capi_version.model.command import Advice, Command
+from kubectl_capi_version.model.errors import Failure, Interrupted
 from kubectl_capi_version.model.plan import Plan, Wait
 from kubectl_capi_version.model.selection import Selection
 from kubectl_capi_version.output.commands import advice_lines

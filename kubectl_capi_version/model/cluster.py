@@ -4,9 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from kubectl_capi_version.model.cluster_class import ClassPatch, ClusterClass
-from kubectl_capi_version.model.group import Condition, Group, Mechanism, Part, Template, Variable
-from kubectl_capi_version.model.objects import Fault, Inventory, Key, Path, PinField, Place
+from kubectl_capi_version.model.group import Group, Mechanism, Part, Template, Variable
+from kubectl_capi_version.model.inventory import Inventory, PinField
+from kubectl_capi_version.model.machine import Condition
+from kubectl_capi_version.model.objects import Fault, Key, Place
 from kubectl_capi_version.model.owner import Owner
+from kubectl_capi_version.model.paths import Path
 from kubectl_capi_version.model.version import Version
 
 

@@ -6,7 +6,8 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from kubectl_capi_version.model.group import Group, Part, Role, Template
-from kubectl_capi_version.model.objects import Fault, Key, Path, Place, Raw
+from kubectl_capi_version.model.objects import Fault, Key, Place, Raw
+from kubectl_capi_version.model.paths import Path
 from kubectl_capi_version.model.version import Version
 
 

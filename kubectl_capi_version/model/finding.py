@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum
 
-from kubectl_capi_version.model.errors import Advice, Command
+from kubectl_capi_version.model.command import Advice, Command
 from kubectl_capi_version.model.group import Group
 from kubectl_capi_version.model.objects import Key, Place
 

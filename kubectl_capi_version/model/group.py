@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum
 from typing import Any
 
+from kubectl_capi_version.model.machine import Condition, Machine, MachineSet
 from kubectl_capi_version.model.objects import Fault, Key, Place, Raw
 from kubectl_capi_version.model.owner import Owner
 from kubectl_capi_version.model.provider import Provider
@@ -55,59 +56,11 @@ class Pin:
 
 
 @dataclass(frozen=True, slots=True)
-class Condition:
-    true: bool
-    reason: str
-    message: str
-    since: str
-    generation: int | None
-
-
-@dataclass(frozen=True, slots=True)
 class Replicas:
     wanted: int | None = None
     current: int | None = None
     ready: int | None = None
     up_to_date: int | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Backing:
-    """What a provider's own object says of a Machine. It is empty where that was not read."""
-
-    key: Key
-    image: str
-    failure: str
-    conditions: Mapping[str, Condition]
-
-
-@dataclass(frozen=True, slots=True)
-class Machine:
-    key: Key
-    spec: Version | None
-    has_node: bool
-    kubelet: Version | None
-    outdated: bool | None  # None where its controller does not say
-    updating_in_place: bool
-    created: str
-    deleted: str
-    finalizers: tuple[str, ...]
-    conditions: Mapping[str, Condition]
-    backing: Backing | None  # only while it comes or goes
-    faults: tuple[Fault, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class MachineSet:
-    key: Key
-    scaling_up: Condition | None
-    superseded: bool  # its deployment has moved on to other templates
-    templates: tuple[Key, ...]  # those that it needs, while it has machines
-    missing: tuple[Key, ...]
-
-    @property
-    def refused(self) -> bool:
-        return self.scaling_up is not None and "preflight check failed" in self.scaling_up.message
 
 
 @dataclass(frozen=True, slots=True)
@@ -170,6 +123,12 @@ class Group:
     def bootstrap(self) -> Key | None:
         template = self.templates.get(Part.BOOTSTRAP)
         return template.key if template else None
+
+    @property
+    def provider_key(self) -> Key | None:
+        """The object on which its provider reports. A pool has a second one for that."""
+        own = self.templates.get(Part.INFRASTRUCTURE)
+        return own.key if own and self.role is Role.POOL else self.key
 
     @property
     def identity(self) -> tuple[Role, str]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from kubectl_capi_version.model.objects import Path
+from kubectl_capi_version.model.paths import Path
 
 
 @dataclass(frozen=True, slots=True)

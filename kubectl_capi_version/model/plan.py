@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from kubectl_capi_version.model.cluster import Cluster, Snapshot
-from kubectl_capi_version.model.errors import Advice, Command
+from kubectl_capi_version.model.command import Advice, Command
 from kubectl_capi_version.model.finding import Finding
 from kubectl_capi_version.model.group import Part
-from kubectl_capi_version.model.objects import Key, Path, Raw
+from kubectl_capi_version.model.objects import Key, Raw
+from kubectl_capi_version.model.paths import Path
 from kubectl_capi_version.model.version import Version
 
 

@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from kubectl_capi_version.model.objects import Item, Path
+from kubectl_capi_version.model.paths import Item, Path
 
 HIDDEN = "<hidden>"
 

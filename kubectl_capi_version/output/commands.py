@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Callable, Sequence
 
-from kubectl_capi_version.model.errors import Advice, Command
+from kubectl_capi_version.model.command import Advice, Command
 from kubectl_capi_version.output.text import printable, wrap
 
 PROGRAM = "kubectl capi-version"

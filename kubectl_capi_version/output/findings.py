@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from kubectl_capi_version.model.finding import Cause, Finding, Severity
-from kubectl_capi_version.model.objects import Raw, spell
+from kubectl_capi_version.model.objects import Raw
+from kubectl_capi_version.model.paths import spell
 from kubectl_capi_version.output.commands import Spell, advice_lines
 from kubectl_capi_version.output.text import Paint, printable, wrap
 

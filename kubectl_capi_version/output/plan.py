@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from kubectl_capi_version.model.objects import Item, Raw, spell
+from kubectl_capi_version.model.objects import Raw
+from kubectl_capi_version.model.paths import Item, spell
 from kubectl_capi_version.model.plan import Create, Edit, Patch, Plan, Wait, Write
 from kubectl_capi_version.model.secrets import hide
 from kubectl_capi_version.output.commands import Spell

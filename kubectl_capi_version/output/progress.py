@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from kubectl_capi_version.model.objects import spell
+from kubectl_capi_version.model.paths import spell
 from kubectl_capi_version.model.plan import Expectation
 from kubectl_capi_version.output.status import at_rest_line, describe_ready, describe_running
 from kubectl_capi_version.output.text import printable, table

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import replace
 
-from kubectl_capi_version.model.objects import Inventory
+from kubectl_capi_version.model.inventory import Inventory
 from kubectl_capi_version.model.plan import Review
 from kubectl_capi_version.model.selection import Selection
 from kubectl_capi_version.plans.effects import forecast

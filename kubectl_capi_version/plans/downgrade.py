@@ -7,7 +7,8 @@ from functools import partial
 from kubectl_capi_version.model.cluster import Cluster, Snapshot
 from kubectl_capi_version.model.errors import BadUsage, Failure
 from kubectl_capi_version.model.group import Group
-from kubectl_capi_version.model.objects import Item, Place
+from kubectl_capi_version.model.objects import Place
+from kubectl_capi_version.model.paths import Item, value_at
 from kubectl_capi_version.model.plan import Edit, Patch, Plan, Story
 from kubectl_capi_version.model.version import Version
 from kubectl_capi_version.plans.draft import Draft
@@ -21,8 +22,7 @@ from kubectl_capi_version.plans.moves import (
 from kubectl_capi_version.plans.naming import complete_version, only_cluster
 from kubectl_capi_version.plans.restore import CHECKS_OFF, plan_restore
 from kubectl_capi_version.rules.catalogue import RULES
-from kubectl_capi_version.rules.change import VersionGoal
-from kubectl_capi_version.schema.patches import value_at
+from kubectl_capi_version.rules.goals import VersionGoal
 from kubectl_capi_version.schema.unsafe import turns_checks_off, unsafe_place
 from kubectl_capi_version.status.running import running
 from kubectl_capi_version.status.uptake import Reach, Uptake, deletions, lowered_too_late, uptake

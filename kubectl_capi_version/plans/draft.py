@@ -12,7 +12,8 @@ from kubectl_capi_version.model.plan import Create, Plan, Story, Wait, Write
 from kubectl_capi_version.model.selection import Selection
 from kubectl_capi_version.plans.effects import expectations, forecast
 from kubectl_capi_version.plans.subjects import cluster_changes, object_changes
-from kubectl_capi_version.rules.change import Change, CopyChange, Goal, LiveEdit
+from kubectl_capi_version.rules.change import Change, CopyChange, LiveEdit
+from kubectl_capi_version.rules.goals import Goal
 from kubectl_capi_version.rules.judge import ADMISSION_RULES, OTHER_RULES, judge, verdict
 from kubectl_capi_version.schema.fields import Fields
 from kubectl_capi_version.schema.names import UNSAFE

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from kubectl_capi_version.model.cluster import Cluster
-from kubectl_capi_version.model.errors import BadUsage, Command
+from kubectl_capi_version.model.command import Command
+from kubectl_capi_version.model.errors import BadUsage
 from kubectl_capi_version.model.group import Group
 from kubectl_capi_version.model.objects import Place
 from kubectl_capi_version.model.version import Version

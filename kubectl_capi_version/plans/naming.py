@@ -3,7 +3,8 @@
 from difflib import get_close_matches
 
 from kubectl_capi_version.model.cluster import Cluster, Snapshot
-from kubectl_capi_version.model.errors import BadUsage, Command, Failure
+from kubectl_capi_version.model.command import Command
+from kubectl_capi_version.model.errors import BadUsage, Failure
 from kubectl_capi_version.model.group import Group
 from kubectl_capi_version.model.version import Version
 from kubectl_capi_version.schema.groups import CONTROL_PLANE

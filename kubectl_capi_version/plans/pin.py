@@ -4,16 +4,18 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 from kubectl_capi_version.model.cluster import Cluster, Snapshot
-from kubectl_capi_version.model.errors import Advice, BadUsage, Command, Failure
+from kubectl_capi_version.model.command import Advice, Command
+from kubectl_capi_version.model.errors import BadUsage, Failure
 from kubectl_capi_version.model.group import Entry, Group, Mechanism, Role
-from kubectl_capi_version.model.objects import PinField, Place
+from kubectl_capi_version.model.inventory import PinField
+from kubectl_capi_version.model.objects import Place
 from kubectl_capi_version.model.plan import Plan, Story
 from kubectl_capi_version.model.version import Version
 from kubectl_capi_version.plans.draft import Draft
 from kubectl_capi_version.plans.naming import complete_version, find_worker
 from kubectl_capi_version.plans.skips import with_skip
 from kubectl_capi_version.plans.unpin import release_annotation
-from kubectl_capi_version.rules.change import PinGoal
+from kubectl_capi_version.rules.goals import PinGoal
 from kubectl_capi_version.schema.mark import MARK, Mark
 from kubectl_capi_version.schema.names import DEFER, SKIP
 from kubectl_capi_version.schema.skips import asked_to_skip

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from kubectl_capi_version.model.cluster import Cluster, Snapshot
-from kubectl_capi_version.model.errors import Advice, Command, NotConcerned
-from kubectl_capi_version.model.objects import Item, Key, Place
+from kubectl_capi_version.model.command import Advice, Command
+from kubectl_capi_version.model.errors import NotConcerned
+from kubectl_capi_version.model.objects import Key, Place
+from kubectl_capi_version.model.paths import Item
 from kubectl_capi_version.model.plan import Plan, Story
 from kubectl_capi_version.plans.draft import Draft
 from kubectl_capi_version.plans.naming import only_cluster
 from kubectl_capi_version.plans.values import Assignments, variable_flags, variable_values
-from kubectl_capi_version.rules.change import TemplateGoal
+from kubectl_capi_version.rules.goals import TemplateGoal
 from kubectl_capi_version.schema.cluster_class import read_class
 
 

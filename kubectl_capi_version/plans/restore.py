@@ -5,14 +5,14 @@ from dataclasses import replace
 from typing import Any
 
 from kubectl_capi_version.model.cluster import Snapshot
-from kubectl_capi_version.model.errors import Command
+from kubectl_capi_version.model.command import Command
 from kubectl_capi_version.model.objects import Place
 from kubectl_capi_version.model.plan import Plan, Story
 from kubectl_capi_version.model.version import Version
 from kubectl_capi_version.plans.draft import Draft
 from kubectl_capi_version.plans.moves import followers
 from kubectl_capi_version.plans.naming import only_cluster
-from kubectl_capi_version.rules.change import VersionGoal
+from kubectl_capi_version.rules.goals import VersionGoal
 
 CHECKS_OFF = (
     "For one write, the unsafe annotation turns off Cluster API's checks that the version does not "

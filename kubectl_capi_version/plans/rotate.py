@@ -5,9 +5,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from kubectl_capi_version.model.cluster import Cluster, Snapshot
-from kubectl_capi_version.model.errors import Advice, BadUsage, Command, Failure
+from kubectl_capi_version.model.command import Advice, Command
+from kubectl_capi_version.model.errors import BadUsage, Failure
 from kubectl_capi_version.model.group import Group, Part, Role, Template
-from kubectl_capi_version.model.objects import Key, Path
+from kubectl_capi_version.model.objects import Key
+from kubectl_capi_version.model.paths import Path
 from kubectl_capi_version.model.plan import Plan, Story
 from kubectl_capi_version.model.secrets import hide_typed
 from kubectl_capi_version.plans.draft import Draft
@@ -15,7 +17,7 @@ from kubectl_capi_version.plans.naming import find_group
 from kubectl_capi_version.plans.rebase import class_values, way_back
 from kubectl_capi_version.plans.templates import copy_with, field_path, for_assignment, for_image
 from kubectl_capi_version.plans.values import Assignments, decoded
-from kubectl_capi_version.rules.change import TemplateGoal
+from kubectl_capi_version.rules.goals import TemplateGoal
 from kubectl_capi_version.schema.copies import copy_object
 
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from kubectl_capi_version.model.errors import Advice
+from kubectl_capi_version.model.command import Advice
 from kubectl_capi_version.model.plan import Create, Patch, Plan, Wait, Write
-from kubectl_capi_version.rules.gitops import GITOPS_MANAGED
+from kubectl_capi_version.rules.edits.gitops import GITOPS_MANAGED
 from kubectl_capi_version.schema.names import UNSAFE
 from kubectl_capi_version.schema.unsafe import turns_checks_off
 

@@ -6,12 +6,12 @@ from typing import Any
 
 from kubectl_capi_version.model.errors import BadUsage, Failure
 from kubectl_capi_version.model.group import Template
-from kubectl_capi_version.model.objects import Path, Raw, spell
+from kubectl_capi_version.model.objects import Raw
+from kubectl_capi_version.model.paths import Path, spell, value_at
 from kubectl_capi_version.plans.draft import Draft
 from kubectl_capi_version.plans.values import decoded
 from kubectl_capi_version.schema.copies import copy_object
 from kubectl_capi_version.schema.images import image_paths, image_values
-from kubectl_capi_version.schema.patches import value_at
 
 _STEP = r"(?:^|\.)([^.\[\]]+)|\[([^\[\]]+)\]"
 

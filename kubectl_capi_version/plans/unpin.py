@@ -4,14 +4,14 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 
 from kubectl_capi_version.model.cluster import Cluster, Snapshot
-from kubectl_capi_version.model.errors import Advice, Command
+from kubectl_capi_version.model.command import Advice, Command
 from kubectl_capi_version.model.group import Entry, Group, Mechanism
 from kubectl_capi_version.model.objects import Place
 from kubectl_capi_version.model.plan import Plan, Story
 from kubectl_capi_version.plans.draft import Draft
 from kubectl_capi_version.plans.naming import find_worker
 from kubectl_capi_version.plans.skips import without_skip
-from kubectl_capi_version.rules.change import PinGoal
+from kubectl_capi_version.rules.goals import PinGoal
 from kubectl_capi_version.schema.mark import MARK, Mark
 from kubectl_capi_version.schema.names import SKIP
 

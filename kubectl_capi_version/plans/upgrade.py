@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from kubectl_capi_version.model.cluster import Cluster, Snapshot
-from kubectl_capi_version.model.errors import Advice, BadUsage, Command, NotConcerned
+from kubectl_capi_version.model.command import Advice, Command
+from kubectl_capi_version.model.errors import BadUsage, NotConcerned
 from kubectl_capi_version.model.group import Role
 from kubectl_capi_version.model.plan import Plan, Story
 from kubectl_capi_version.model.version import Version, of_own_minor
@@ -17,7 +18,7 @@ from kubectl_capi_version.plans.moves import (
 )
 from kubectl_capi_version.plans.naming import complete_version, only_cluster
 from kubectl_capi_version.plans.restore import CHECKS_OFF, plan_restore
-from kubectl_capi_version.rules.change import VersionGoal
+from kubectl_capi_version.rules.goals import VersionGoal
 from kubectl_capi_version.status.chain import stops
 from kubectl_capi_version.status.uptake import lowered_too_late
 

@@ -7,7 +7,8 @@ from typing import Any
 
 from kubectl_capi_version.model.cluster import Cluster
 from kubectl_capi_version.model.cluster_class import ClusterClass
-from kubectl_capi_version.model.objects import Item, Place
+from kubectl_capi_version.model.objects import Place
+from kubectl_capi_version.model.paths import Item
 from kubectl_capi_version.model.secrets import hide_typed
 
 Assignments = tuple[tuple[str, str], ...]

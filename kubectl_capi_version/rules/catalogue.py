@@ -1,6 +1,8 @@
 """Every rule, by topic. A rule joins by standing in one of these modules."""
 
-from kubectl_capi_version.rules import (
+from kubectl_capi_version.rules.causes import cluster as whole_cluster
+from kubectl_capi_version.rules.causes import groups, machines, rollouts, unexplained
+from kubectl_capi_version.rules.edits import (
     classes,
     cluster,
     downgrades,
@@ -14,9 +16,6 @@ from kubectl_capi_version.rules import (
     versions,
     workers,
 )
-from kubectl_capi_version.rules.causes import cluster as in_the_cluster
-from kubectl_capi_version.rules.causes import groups as in_a_group
-from kubectl_capi_version.rules.causes import machines as in_machines
 from kubectl_capi_version.rules.rule import Rule
 
 TOPICS = {
@@ -34,9 +33,11 @@ TOPICS = {
         "Pins": pins,
         "Workers": workers,
         "Git": gitops,
-        "Causes in the cluster": in_the_cluster,
-        "Causes in machines": in_machines,
-        "Causes in a group": in_a_group,
+        "Causes in the cluster": whole_cluster,
+        "Causes in machines": machines,
+        "Causes in a rollout": rollouts,
+        "Causes in a group": groups,
+        "Where no cause is known": unexplained,
     }.items()
 }
 RULES = {rule.name: rule for rules in TOPICS.values() for rule in rules}

@@ -1,4 +1,4 @@
-"""What a rule is given, and what it gives back."""
+"""What a rule of edits is given."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,55 +7,13 @@ from typing import Any
 
 from kubectl_capi_version.model.cluster import Cluster
 from kubectl_capi_version.model.cluster_class import ClusterClass
-from kubectl_capi_version.model.errors import Advice, Command
-from kubectl_capi_version.model.finding import Cause, Severity
 from kubectl_capi_version.model.group import Entry, Group, Part, Template
-from kubectl_capi_version.model.objects import Key, Path, Place, Raw, differences
+from kubectl_capi_version.model.objects import Key, Place, Raw
 from kubectl_capi_version.model.owner import Owner
+from kubectl_capi_version.model.paths import Path, differences
 from kubectl_capi_version.model.plan import Patch
 from kubectl_capi_version.model.version import Version
-
-UNCHECKED = Severity.UNCHECKED
-
-
-@dataclass(frozen=True, slots=True)
-class Problem:
-    place: Place
-    message: str
-    remedy: str = ""
-    command: tuple[object, ...] = ()
-    severity: Severity | None = None  # where it is not the rule's own
-    admitted: bool = False  # Cluster API lets this case of its rule through
-    steps: tuple[Advice, ...] = ()
-    cause: Cause | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class PinGoal:
-    """What `pin` or `unpin` was asked to bring about."""
-
-    group: Group
-    version: Version | None  # None to unpin
-
-
-@dataclass(frozen=True, slots=True)
-class VersionGoal:
-    """What `upgrade` or `downgrade` was asked to bring about."""
-
-    version: Version
-    lowers: bool = False
-    keeps_pins: bool = False
-
-
-@dataclass(frozen=True, slots=True)
-class TemplateGoal:
-    """What `rotate` or `rebase` was asked to bring about."""
-
-    unscoped: Command | None = None  # the command, if it was given no scope
-    version: None = None
-
-
-Goal = PinGoal | VersionGoal | TemplateGoal
+from kubectl_capi_version.rules.goals import Goal, PinGoal, VersionGoal
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
 from kubectl_capi_version.model.cluster import Cluster
-from kubectl_capi_version.model.errors import Command
+from kubectl_capi_version.model.command import Command
 from kubectl_capi_version.model.finding import Finding, Severity
 from kubectl_capi_version.rules.catalogue import RULES
 from kubectl_capi_version.rules.change import (
@@ -12,9 +12,9 @@ from kubectl_capi_version.rules.change import (
     ClassChange,
     CopyChange,
     LiveEdit,
-    Problem,
     TemplateChange,
 )
+from kubectl_capi_version.rules.problem import Problem
 from kubectl_capi_version.rules.rule import Rule
 from kubectl_capi_version.rules.situation import Situation
 

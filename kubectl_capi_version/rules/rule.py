@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any, get_args
 
 from kubectl_capi_version.model.finding import Severity
-from kubectl_capi_version.rules.change import Problem
+from kubectl_capi_version.rules.problem import Problem
 
 Check = Callable[[Any], Iterator[Problem]]
 

@@ -6,7 +6,8 @@ from datetime import datetime
 
 from kubectl_capi_version.model.cluster import Cluster
 from kubectl_capi_version.model.finding import Severity
-from kubectl_capi_version.model.group import Condition, Group
+from kubectl_capi_version.model.group import Group
+from kubectl_capi_version.model.machine import Condition
 from kubectl_capi_version.model.time import seconds_since
 from kubectl_capi_version.status.states import GroupStatus, State
 

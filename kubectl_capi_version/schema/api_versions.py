@@ -1,8 +1,8 @@
 """Where the fields that this tool edits stand in the other API version."""
 
-from kubectl_capi_version.model.objects import Item, Key, Path, Raw
+from kubectl_capi_version.model.objects import Key, Raw
+from kubectl_capi_version.model.paths import Item, Path, value_at
 from kubectl_capi_version.schema.names import CLUSTER, CLUSTER_CLASS
-from kubectl_capi_version.schema.patches import value_at
 from kubectl_capi_version.schema.raw import is_v1beta1
 
 _TOPOLOGY, _MACHINES = ("spec", "topology"), ("spec", "machineTemplate")

@@ -12,7 +12,8 @@ from kubectl_capi_version.model.cluster_class import (
     WorkerClass,
 )
 from kubectl_capi_version.model.group import Part, Role, Template
-from kubectl_capi_version.model.objects import Inventory, Key
+from kubectl_capi_version.model.inventory import Inventory
+from kubectl_capi_version.model.objects import Key
 from kubectl_capi_version.schema.fields import Fields
 from kubectl_capi_version.schema.raw import is_v1beta1
 from kubectl_capi_version.schema.templates import read_template

@@ -6,7 +6,8 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from kubectl_capi_version.model.objects import Path, Place, Raw
+from kubectl_capi_version.model.objects import Place, Raw
+from kubectl_capi_version.model.paths import Path
 from kubectl_capi_version.model.plan import Create
 from kubectl_capi_version.schema.fields import Fields
 from kubectl_capi_version.schema.patches import make_patch

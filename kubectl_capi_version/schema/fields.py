@@ -8,8 +8,10 @@ import re
 from collections.abc import Iterator
 from typing import Any, TypeVar, cast
 
-from kubectl_capi_version.model.group import Condition
-from kubectl_capi_version.model.objects import Fault, Inventory, Item, Key, Kind, Place, Raw
+from kubectl_capi_version.model.inventory import Inventory
+from kubectl_capi_version.model.machine import Condition
+from kubectl_capi_version.model.objects import Fault, Key, Kind, Place, Raw
+from kubectl_capi_version.model.paths import Item
 from kubectl_capi_version.model.version import Version
 
 T = TypeVar("T")

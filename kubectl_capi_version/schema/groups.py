@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from kubectl_capi_version.model.group import Condition, Group, Part, Replicas, Role, Template
-from kubectl_capi_version.model.objects import Inventory
+from kubectl_capi_version.model.group import Group, Part, Replicas, Role, Template
+from kubectl_capi_version.model.inventory import Inventory
+from kubectl_capi_version.model.machine import Condition
 from kubectl_capi_version.model.provider import Provider
 from kubectl_capi_version.model.version import Version
 from kubectl_capi_version.schema.fields import Fields

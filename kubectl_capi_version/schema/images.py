@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from kubectl_capi_version.model.objects import Path, Raw
-from kubectl_capi_version.schema.patches import value_at
+from kubectl_capi_version.model.objects import Raw
+from kubectl_capi_version.model.paths import Path, value_at
 from kubectl_capi_version.schema.providers import PROVIDERS
 
 # Under spec.template.spec: the field to set, then any other ways in which to name an image.

@@ -3,12 +3,13 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 
-from kubectl_capi_version.model.group import Backing, Condition, Machine, MachineSet
-from kubectl_capi_version.model.objects import Inventory, Key, Place
+from kubectl_capi_version.model.inventory import Inventory
+from kubectl_capi_version.model.machine import Backing, Condition, Machine, MachineSet
+from kubectl_capi_version.model.objects import Key, Place
+from kubectl_capi_version.model.paths import value_at
 from kubectl_capi_version.schema.fields import Fields
 from kubectl_capi_version.schema.images import image_paths
 from kubectl_capi_version.schema.names import DEPLOYMENT, DEPLOYMENT_LABEL, MACHINE, MACHINE_SET
-from kubectl_capi_version.schema.patches import value_at
 from kubectl_capi_version.schema.templates import worker_templates
 
 

@@ -5,11 +5,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from kubectl_capi_version.model.objects import Inventory, Key, Path, Place, Raw, leaves
+from kubectl_capi_version.model.inventory import Inventory
+from kubectl_capi_version.model.objects import Key, Place, Raw
+from kubectl_capi_version.model.paths import Path, leaves, value_at
 from kubectl_capi_version.schema.fields import Fields
 from kubectl_capi_version.schema.names import CLUSTER, CORE, UNSAFE
 from kubectl_capi_version.schema.owners import last_applied
-from kubectl_capi_version.schema.patches import make_patch, value_at
+from kubectl_capi_version.schema.patches import make_patch
 from kubectl_capi_version.schema.raw import is_stored, is_v1beta1
 from kubectl_capi_version.schema.topology import field_pins
 

@@ -4,11 +4,11 @@ import contextlib
 import json
 from typing import Any
 
-from kubectl_capi_version.model.objects import Item, Path, Raw
+from kubectl_capi_version.model.objects import Raw
 from kubectl_capi_version.model.owner import Owner
+from kubectl_capi_version.model.paths import Item, Path, value_at
 from kubectl_capi_version.schema.fields import Fields
 from kubectl_capi_version.schema.names import CLUSTER, CORE, LAST_APPLIED
-from kubectl_capi_version.schema.patches import value_at
 
 _FLUX = "Flux Kustomization"
 _MANAGERS = {

@@ -4,7 +4,8 @@ import copy
 from collections.abc import Mapping
 from typing import Any
 
-from kubectl_capi_version.model.objects import Item, Path, Raw, Step
+from kubectl_capi_version.model.objects import Raw
+from kubectl_capi_version.model.paths import Item, Path, position, value_at
 from kubectl_capi_version.model.plan import Edit, Patch
 from kubectl_capi_version.schema.names import UNSAFE
 from kubectl_capi_version.schema.raw import is_stored, is_v1beta1, key_of
@@ -25,25 +26,6 @@ def make_patch(raw: Raw, values: Mapping[Path, Any]) -> tuple[Patch, Raw]:
     return Patch(key_of(raw), raw["metadata"].get("uid"), edits, raw, editor.operations), editor.raw
 
 
-def value_at(value: Any, path: Path) -> Any:
-    for step in path:
-        key = _key(value, step)
-        if key is None:
-            return None
-        value = value[key]
-    return value
-
-
-def _key(container: Any, step: Step) -> str | int | None:
-    if isinstance(step, int):
-        return step if isinstance(container, list) and step < len(container) else None
-    if not isinstance(step, Item):
-        return step if isinstance(container, dict) and step in container else None
-    entries = container if isinstance(container, list) else ()
-    names = (str(each.get(step.by, "")) if isinstance(each, dict) else None for each in entries)
-    return next((index for index, name in enumerate(names) if name == step.name), None)
-
-
 class _Editor:
     def __init__(self, raw: Raw) -> None:
         self.raw = copy.deepcopy(raw)
@@ -52,7 +34,7 @@ class _Editor:
     def set(self, path: Path, value: Any) -> None:
         *parents, last = path
         parent = value_at(self.raw, tuple(parents))
-        if isinstance(last, int) and _key(parent, last) is not None:
+        if isinstance(last, int) and position(parent, last) is not None:
             self._record("replace", self._pointer(path), value)
             parent[last] = copy.deepcopy(value)
         elif isinstance(last, Item | int):
@@ -81,13 +63,13 @@ class _Editor:
             self.remove(path[:-1])
         else:
             self.operations.append({"op": "remove", "path": self._pointer(path)})
-            del parent[_key(parent, path[-1])]
+            del parent[position(parent, path[-1])]
 
     def _pointer(self, path: Path) -> str:
         """An index in a pointer is backed by a test that the entry there is still the one meant."""
         pointer, value = "", self.raw
         for step in path:
-            key: Any = _key(value, step)
+            key: Any = position(value, step)
             pointer, value = f"{pointer}/{_escape(str(key))}", value[key]
             if isinstance(step, Item):
                 self._record("test", f"{pointer}/{step.by}", step.name)

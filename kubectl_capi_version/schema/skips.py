@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from kubectl_capi_version.model.cluster_class import ClusterClass
 from kubectl_capi_version.model.group import Group
-from kubectl_capi_version.model.objects import Inventory
+from kubectl_capi_version.model.inventory import Inventory
 from kubectl_capi_version.model.version import Version
 from kubectl_capi_version.schema.fields import Fields
 from kubectl_capi_version.schema.names import SKIP

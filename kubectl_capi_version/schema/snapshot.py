@@ -7,7 +7,8 @@ from dataclasses import replace
 from kubectl_capi_version.model.cluster import Cluster, Snapshot
 from kubectl_capi_version.model.cluster_class import ClusterClass
 from kubectl_capi_version.model.group import Group, Role
-from kubectl_capi_version.model.objects import Inventory, Key, PinField
+from kubectl_capi_version.model.inventory import Inventory, PinField
+from kubectl_capi_version.model.objects import Key
 from kubectl_capi_version.model.selection import Selection
 from kubectl_capi_version.model.version import Version
 from kubectl_capi_version.schema.cluster_class import read_class

@@ -1,7 +1,7 @@
 """What machines are made from."""
 
 from kubectl_capi_version.model.group import Part, Template
-from kubectl_capi_version.model.objects import Inventory
+from kubectl_capi_version.model.inventory import Inventory
 from kubectl_capi_version.schema.fields import Fields
 
 # Control planes keep this reference in different places, whatever their API version.

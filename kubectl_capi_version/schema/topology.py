@@ -5,7 +5,9 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from kubectl_capi_version.model.group import Entry, Group, Mechanism, Pin, Role, Variable
-from kubectl_capi_version.model.objects import Inventory, Kind, Path, Place, Raw
+from kubectl_capi_version.model.inventory import Inventory
+from kubectl_capi_version.model.objects import Kind, Place, Raw
+from kubectl_capi_version.model.paths import Path
 from kubectl_capi_version.schema.fields import Fields
 from kubectl_capi_version.schema.mark import Mark
 from kubectl_capi_version.schema.names import CORE, DEFER, DEPLOYMENT, HOLD, POOL

@@ -1,6 +1,6 @@
 """The annotation that turns Cluster API's version checks off, as this tool uses it."""
 
-from kubectl_capi_version.model.errors import Command
+from kubectl_capi_version.model.command import Command
 from kubectl_capi_version.model.objects import Key, Place
 from kubectl_capi_version.model.plan import Patch, Wait, Write
 from kubectl_capi_version.schema.names import UNSAFE

@@ -8,8 +8,8 @@ from functools import lru_cache
 from typing import Any
 
 from kubectl_capi_version.model.objects import Raw
+from kubectl_capi_version.model.paths import value_at
 from kubectl_capi_version.schema.fields import UNRENDERED
-from kubectl_capi_version.schema.patches import value_at
 
 # These mean the same in JSON Schema's draft 4. Nothing else reaches the validator, so no `$ref`.
 _SAME = re.compile(

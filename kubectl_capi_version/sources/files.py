@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 
 from kubectl_capi_version.model.cluster import Snapshot
 from kubectl_capi_version.model.errors import Failure
-from kubectl_capi_version.model.objects import Inventory, Key, Kind, Origin, PinField, Place, Raw
-from kubectl_capi_version.model.objects import Path as FieldPath
+from kubectl_capi_version.model.inventory import Inventory, PinField
+from kubectl_capi_version.model.objects import Key, Kind, Origin, Place, Raw
+from kubectl_capi_version.model.paths import Path as FieldPath
 from kubectl_capi_version.model.selection import Selection
 from kubectl_capi_version.schema.fields import UNRENDERED
 from kubectl_capi_version.schema.names import CLUSTER, CORE

@@ -5,7 +5,7 @@ from typing import Any
 
 import yaml
 
-from kubectl_capi_version.model.objects import Item, Path
+from kubectl_capi_version.model.paths import Item, Path
 from kubectl_capi_version.sources.yaml_loader import Loader
 
 

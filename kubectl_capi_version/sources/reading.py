@@ -6,7 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 from http import HTTPStatus
 
 from kubectl_capi_version.model.errors import Failure
-from kubectl_capi_version.model.objects import Inventory, Key, Kind, Raw
+from kubectl_capi_version.model.inventory import Inventory
+from kubectl_capi_version.model.objects import Key, Kind, Raw
 from kubectl_capi_version.schema import names
 from kubectl_capi_version.sources.refusal import Refusal
 from kubectl_capi_version.sources.server import CONCURRENCY, NotServed, Query, Server

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from kubectl_capi_version.model.errors import Failure
 from kubectl_capi_version.model.objects import Key, Raw
-from kubectl_capi_version.model.objects import Path as FieldPath
-from kubectl_capi_version.schema.patches import value_at
+from kubectl_capi_version.model.paths import Path as FieldPath
+from kubectl_capi_version.model.paths import value_at
 from kubectl_capi_version.schema.raw import kind_of
 from kubectl_capi_version.sources.documents import parse
 from kubectl_capi_version.sources.files import contents, objects_in

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from kubectl_capi_version.model.errors import Failure
-from kubectl_capi_version.model.objects import Key, Kind, PinField, Raw
+from kubectl_capi_version.model.inventory import PinField
+from kubectl_capi_version.model.objects import Key, Kind, Raw
+from kubectl_capi_version.model.paths import value_at
 from kubectl_capi_version.schema import names
-from kubectl_capi_version.schema.patches import value_at
 from kubectl_capi_version.schema.raw import key_of, trim
 from kubectl_capi_version.sources.proxy import Proxy
 from kubectl_capi_version.sources.refusal import Refusal

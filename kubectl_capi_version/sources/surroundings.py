@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from kubectl_capi_version.model.errors import Failure
-from kubectl_capi_version.model.objects import Inventory, Key, PinField
+from kubectl_capi_version.model.inventory import Inventory, PinField
+from kubectl_capi_version.model.objects import Key
 from kubectl_capi_version.model.selection import Selection
 from kubectl_capi_version.schema import names
 from kubectl_capi_version.schema.cluster_class import read_class

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from kubectl_capi_version.model.cluster import Cluster
 from kubectl_capi_version.model.group import Group
 from kubectl_capi_version.model.objects import Key
+from kubectl_capi_version.model.paths import value_at
 from kubectl_capi_version.model.plan import Expectation, Plan
 from kubectl_capi_version.model.version import Version, of_own_minor
-from kubectl_capi_version.schema.patches import value_at
 from kubectl_capi_version.status import progress
 from kubectl_capi_version.status.states import AT_REST, ClusterStatus, GroupStatus, State, assess
 

@@ -1,7 +1,8 @@
 """The ways in which a group can be off what is asked of it."""
 
 from kubectl_capi_version.model.cluster import Cluster
-from kubectl_capi_version.model.group import Group, Machine, Role
+from kubectl_capi_version.model.group import Group, Role
+from kubectl_capi_version.model.machine import Machine
 from kubectl_capi_version.model.version import Version
 
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from kubectl_capi_version.model.cluster import Cluster
-from kubectl_capi_version.model.errors import Advice, Command
-from kubectl_capi_version.model.group import Group, Machine
+from kubectl_capi_version.model.command import Advice, Command
+from kubectl_capi_version.model.group import Group
+from kubectl_capi_version.model.machine import Machine
 from kubectl_capi_version.model.version import Version
 from kubectl_capi_version.status.running import running
 

@@ -6,7 +6,7 @@ import json
 import jsonpatch
 
 from kubectl_capi_version.model.finding import Severity
-from kubectl_capi_version.model.objects import Inventory
+from kubectl_capi_version.model.inventory import Inventory
 from kubectl_capi_version.plans.check import review
 from kubectl_capi_version.sources.files import Files
 from tests.support.plugin import ROOT, in_process

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from kubectl_capi_version.model.errors import Advice, Command
+from kubectl_capi_version.model.command import Advice, Command
 from kubectl_capi_version.model.finding import Cause, Severity
 from kubectl_capi_version.model.objects import Place
-from kubectl_capi_version.rules.change import Problem
+from kubectl_capi_version.rules.problem import Problem
 from kubectl_capi_version.rules.rule import rule
 from kubectl_capi_version.rules.situation import Situation
 from kubectl_capi_version.schema.names import PAUSED, PIN_GATE

@@ -1,26 +1,22 @@
 """Causes in a group's own versions, pins and conditions."""
 
 import json
-import re
 from collections.abc import Iterator
 
 from kubectl_capi_version.model.cluster import Cluster
-from kubectl_capi_version.model.errors import Advice, Command
+from kubectl_capi_version.model.command import Advice, Command
 from kubectl_capi_version.model.finding import Cause, Severity
-from kubectl_capi_version.model.group import Group, Mechanism, Part, Role
-from kubectl_capi_version.model.objects import Key, Place
+from kubectl_capi_version.model.group import Group, Mechanism, Role
+from kubectl_capi_version.model.objects import Place
 from kubectl_capi_version.model.version import Version
-from kubectl_capi_version.rules.change import Problem
 from kubectl_capi_version.rules.ordering import sorts_above
+from kubectl_capi_version.rules.problem import Problem
 from kubectl_capi_version.rules.rule import rule
-from kubectl_capi_version.rules.situation import Situation, Unexplained, quoted
+from kubectl_capi_version.rules.situation import Situation, quoted
 from kubectl_capi_version.schema.names import PIN_GATE
 from kubectl_capi_version.status import progress
 from kubectl_capi_version.status.running import running
 from kubectl_capi_version.status.states import State, stalled_by
-
-# These are false when all is well, or only repeat what the others say.
-_NO_NEWS = re.compile(r".*(ing|ingUp|ingDown|ingOut|Paused|UpToDate|MachinesReady|Resized)")
 
 
 @rule("held-back", Severity.WARNING)
@@ -170,7 +166,7 @@ def _misread(cluster: Cluster, group: Group) -> Version | None:
 def the_cloud_is_at_work(change: Situation) -> Iterator[Problem]:
     """A managed control plane or pool is still being updated, whatever else its status says."""
     for group in change.cluster.groups:
-        if group.updating and (key := _provider_key(group)):
+        if group.updating and (key := group.provider_key):
             evidence = quoted(group.conditions, [group.provider.updating])
             yield Problem(
                 Place(key),
@@ -193,60 +189,3 @@ def nothing_moves_a_plain_worker(change: Situation) -> Iterator[Problem]:
             (*verb, cluster.version),
             cause=Cause.of([group]),
         )
-
-
-@rule("condition-failing", Severity.WARNING)
-def a_condition_says_why(change: Unexplained) -> Iterator[Problem]:
-    """Where no cause is known, a group's failing conditions are passed through as they are."""
-    for group in (each.group for each in change.pending):
-        if (failing := _failing(group)) and (key := _provider_key(group)):
-            since = group.conditions[failing[0]].since
-            yield Problem(
-                Place(key),
-                f"{key} reports a problem with {' and '.join(failing)}.",
-                f"The log of {_controller(group)} may say more.",
-                cause=Cause.of(
-                    [group], f"{failing[0]} is false", since, quoted(group.conditions, failing)
-                ),
-            )
-
-
-@rule("no-visible-cause", Severity.INFO)
-def nothing_says_why(change: Unexplained) -> Iterator[Problem]:
-    """Where nothing in the management cluster says why, the finding names the log to read."""
-    cluster = change.cluster
-    for each in (each for each in change.pending if not _failing(each.group)):
-        group, note = each.group, f" ({each.note})" if each.note else ""
-        about = [
-            line
-            for line in (cluster.reconciled.message.splitlines() if cluster.reconciled else ())
-            if group.key and group.key.name in line
-        ]
-        waits = each.state in (State.WAITING, State.DELETING)
-        controller = "the core controller" if waits else _controller(group)
-        yield Problem(
-            Place(group.key or cluster.key),
-            f"{group.name} is {each.state.value}{note}, and no cause is visible.",
-            f"If that lasts, read the log of {controller}.",
-            cause=Cause.of([group], since=each.since, evidence=about),
-        )
-
-
-def _failing(group: Group) -> list[str]:
-    return [
-        name
-        for name, each in group.conditions.items()
-        if not each.true
-        and (each.message or each.reason)
-        and (not _NO_NEWS.fullmatch(name) or each.reason == "failed")
-    ]
-
-
-def _provider_key(group: Group) -> Key | None:
-    own = group.templates.get(Part.INFRASTRUCTURE)
-    return own.key if own and group.role is Role.POOL else group.key
-
-
-def _controller(group: Group) -> str:
-    key = _provider_key(group)
-    return f"the {key.kind.name} controller" if key else "the core controller"

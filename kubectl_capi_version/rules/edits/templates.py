@@ -7,18 +7,13 @@ from typing import Any
 from kubectl_capi_version.model.cluster import Cluster
 from kubectl_capi_version.model.finding import Severity
 from kubectl_capi_version.model.group import Part, Template
-from kubectl_capi_version.model.objects import Place, differences, leaves, spell
+from kubectl_capi_version.model.objects import Place
+from kubectl_capi_version.model.paths import differences, leaves, spell, value_at
 from kubectl_capi_version.model.version import Version
-from kubectl_capi_version.rules.change import (
-    UNCHECKED,
-    Change,
-    ClassChange,
-    Problem,
-    TemplateChange,
-)
+from kubectl_capi_version.rules.change import Change, ClassChange, TemplateChange
+from kubectl_capi_version.rules.problem import UNCHECKED, Problem
 from kubectl_capi_version.rules.rule import rule
 from kubectl_capi_version.schema.images import image_paths
-from kubectl_capi_version.schema.patches import value_at
 
 
 @rule("template-missing")

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from kubectl_capi_version.model.errors import Advice
+from kubectl_capi_version.model.command import Advice
 from kubectl_capi_version.model.objects import Place
-from kubectl_capi_version.rules.change import Change, ClassChange, Problem
+from kubectl_capi_version.rules.change import Change, ClassChange
+from kubectl_capi_version.rules.problem import Problem
 from kubectl_capi_version.rules.rule import rule
 from kubectl_capi_version.schema.names import UNSAFE
 from kubectl_capi_version.schema.unsafe import removal_command, unsafe_place

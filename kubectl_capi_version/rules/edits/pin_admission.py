@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from kubectl_capi_version.model.objects import PinField
-from kubectl_capi_version.rules.change import Change, Problem
+from kubectl_capi_version.model.inventory import PinField
+from kubectl_capi_version.rules.change import Change
+from kubectl_capi_version.rules.problem import Problem
 from kubectl_capi_version.rules.rule import rule
 from kubectl_capi_version.schema.names import PIN_GATE
 from kubectl_capi_version.status.preflight import MAX_SKEW, within_skew

@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from kubectl_capi_version.model.cluster import Cluster
 from kubectl_capi_version.model.group import Group, Mechanism, Role
 from kubectl_capi_version.model.version import Version
-from kubectl_capi_version.rules.change import UNCHECKED, Change, Problem
+from kubectl_capi_version.rules.change import Change
 from kubectl_capi_version.rules.ordering import sorts_above, sorts_below
+from kubectl_capi_version.rules.problem import UNCHECKED, Problem
 from kubectl_capi_version.rules.rule import rule
 from kubectl_capi_version.schema.names import PENDING_HOOKS, UNSAFE, UNSAFE_CLASS
 from kubectl_capi_version.status.running import is_settled

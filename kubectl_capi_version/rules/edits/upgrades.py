@@ -4,12 +4,13 @@ import json
 from collections.abc import Iterator
 
 from kubectl_capi_version.model.cluster import Cluster
-from kubectl_capi_version.model.errors import Advice, Command
+from kubectl_capi_version.model.command import Advice, Command
 from kubectl_capi_version.model.finding import Severity
 from kubectl_capi_version.model.group import Group
 from kubectl_capi_version.model.objects import Key, Raw
 from kubectl_capi_version.model.version import Version
-from kubectl_capi_version.rules.change import Change, Problem
+from kubectl_capi_version.rules.change import Change
+from kubectl_capi_version.rules.problem import Problem
 from kubectl_capi_version.rules.rule import rule
 from kubectl_capi_version.schema.names import KUBEADM_CONTROL_PLANE, UNSAFE
 from kubectl_capi_version.schema.unsafe import removal_command

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from kubectl_capi_version.model.errors import Advice, Command
-from kubectl_capi_version.rules.change import UNCHECKED, Change, Problem
+from kubectl_capi_version.model.command import Advice, Command
+from kubectl_capi_version.rules.change import Change
+from kubectl_capi_version.rules.problem import UNCHECKED, Problem
 from kubectl_capi_version.rules.rule import rule
 from kubectl_capi_version.schema.names import KUBEADM_CONTROL_PLANE
 from kubectl_capi_version.status.uptake import Reach, Uptake, lowered_too_late, uptake

@@ -9,7 +9,8 @@ from kubectl_capi_version.cli.exits import Exit
 from kubectl_capi_version.cli.session import Session, pass_session
 from kubectl_capi_version.cli.watching import show_changes
 from kubectl_capi_version.model.cluster import Snapshot
-from kubectl_capi_version.model.errors import BadUsage, Command, Failure
+from kubectl_capi_version.model.command import Command
+from kubectl_capi_version.model.errors import BadUsage, Failure
 from kubectl_capi_version.model.selection import Selector
 from kubectl_capi_version.model.version import Version
 from kubectl_capi_version.output.documents import serialize

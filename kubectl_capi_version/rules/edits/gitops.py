@@ -3,11 +3,13 @@
 from collections.abc import Iterator
 
 from kubectl_capi_version.model.finding import Cause, Severity
-from kubectl_capi_version.model.objects import Item, Place
+from kubectl_capi_version.model.objects import Place
 from kubectl_capi_version.model.owner import Owner
+from kubectl_capi_version.model.paths import Item
 from kubectl_capi_version.model.plan import Edit
 from kubectl_capi_version.model.version import Version
-from kubectl_capi_version.rules.change import LiveEdit, Problem
+from kubectl_capi_version.rules.change import LiveEdit
+from kubectl_capi_version.rules.problem import Problem
 from kubectl_capi_version.rules.rule import rule
 from kubectl_capi_version.rules.situation import Situation
 from kubectl_capi_version.schema.names import CLUSTER, UNSAFE

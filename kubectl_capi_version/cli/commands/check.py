@@ -7,7 +7,7 @@ from kubectl_capi_version.cli.exits import Exit
 from kubectl_capi_version.cli.session import Session, pass_session
 from kubectl_capi_version.model.errors import BadUsage
 from kubectl_capi_version.model.finding import Severity
-from kubectl_capi_version.model.objects import Inventory
+from kubectl_capi_version.model.inventory import Inventory
 from kubectl_capi_version.output.check import check_document, check_markdown, check_text
 from kubectl_capi_version.output.documents import serialize
 from kubectl_capi_version.plans.check import review

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from kubectl_capi_version.model.finding import Severity
 from kubectl_capi_version.model.group import Mechanism
-from kubectl_capi_version.model.objects import PinField
-from kubectl_capi_version.rules.change import UNCHECKED, Change, Problem
+from kubectl_capi_version.model.inventory import PinField
+from kubectl_capi_version.rules.change import Change
+from kubectl_capi_version.rules.problem import UNCHECKED, Problem
 from kubectl_capi_version.rules.rule import rule
 from kubectl_capi_version.schema.names import PIN_GATE
 from kubectl_capi_version.status.progress import is_upgrading

@@ -6,7 +6,8 @@ from dataclasses import replace
 from kubectl_capi_version.model.finding import Severity
 from kubectl_capi_version.model.group import Group, Mechanism, Role
 from kubectl_capi_version.model.objects import Place
-from kubectl_capi_version.rules.change import UNCHECKED, Change, Problem
+from kubectl_capi_version.rules.change import Change
+from kubectl_capi_version.rules.problem import UNCHECKED, Problem
 from kubectl_capi_version.rules.rule import rule
 from kubectl_capi_version.status.preflight import (
     CONTROL_PLANE_SKEW,

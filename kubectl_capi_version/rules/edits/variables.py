@@ -10,7 +10,8 @@ from kubectl_capi_version.model.cluster_class import ClusterClass
 from kubectl_capi_version.model.finding import Severity
 from kubectl_capi_version.model.group import Variable
 from kubectl_capi_version.model.objects import Place
-from kubectl_capi_version.rules.change import UNCHECKED, Change, Problem
+from kubectl_capi_version.rules.change import Change
+from kubectl_capi_version.rules.problem import UNCHECKED, Problem
 from kubectl_capi_version.rules.rule import rule
 from kubectl_capi_version.schema.values import blind_spots, misfit
 

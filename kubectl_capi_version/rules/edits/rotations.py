@@ -3,15 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from kubectl_capi_version.model.errors import Advice
+from kubectl_capi_version.model.command import Advice
 from kubectl_capi_version.model.finding import Severity
 from kubectl_capi_version.model.group import Part
-from kubectl_capi_version.model.objects import Place, leaves, spell
+from kubectl_capi_version.model.objects import Place
+from kubectl_capi_version.model.paths import leaves, spell, value_at
 from kubectl_capi_version.model.version import Version
-from kubectl_capi_version.rules.change import Change, CopyChange, Problem, TemplateGoal
+from kubectl_capi_version.rules.change import Change, CopyChange
+from kubectl_capi_version.rules.goals import TemplateGoal
+from kubectl_capi_version.rules.problem import Problem
 from kubectl_capi_version.rules.rule import rule
 from kubectl_capi_version.schema.images import image_paths
-from kubectl_capi_version.schema.patches import value_at
 from kubectl_capi_version.status.progress import is_rolling, is_upgrading
 
 # From v1.20, so that an operating system's or a runtime's version is not taken for one.

@@ -1,0 +1,37 @@
+"""What a source has read."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from kubectl_capi_version.model.objects import Key, Kind, Raw
+
+
+class PinField(Enum):
+    """What is known of a server's support for `version` on a worker topology."""
+
+    UNKNOWN = auto()
+    PRESENT = auto()
+    MISSING = auto()
+    GATE_OFF = auto()
+
+
+@dataclass(frozen=True)
+class Inventory:
+    """The objects that a source gave, and what it could not give."""
+
+    objects: Mapping[Key, Raw]
+    # What was looked for. An empty name stands for every name, and so does an empty namespace.
+    seen: frozenset[Key]
+    # Why a kind could not be read, in words for the user.
+    gaps: Mapping[Kind, str] = field(default_factory=dict)
+    pin_field: PinField = PinField.UNKNOWN
+
+    def covers(self, kind: Kind, namespace: str) -> bool:
+        """Whether it has every object of a kind that a cluster in this namespace has."""
+        return Key(kind, namespace, "") in self.seen or Key(kind, "", "") in self.seen
+
+    def lacks(self, key: Key) -> bool:
+        """Whether an object is known not to exist."""
+        looked = key in self.seen or Key(key.kind, "", key.name) in self.seen
+        return key not in self.objects and (looked or self.covers(key.kind, key.namespace))
