@@ -8,13 +8,11 @@ import contextlib
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from http import HTTPStatus
 
 from kubectl_capi_version.apply.unchecked import send_unchecked, signals_held
-from kubectl_capi_version.apply.writes import Lock, lost_to_another_writer, send
+from kubectl_capi_version.apply.writes import Lock, lost_to_another_writer, refused, send
 from kubectl_capi_version.model.errors import Failure
-from kubectl_capi_version.model.plan import Create, Patch, Plan, Wait, Write
-from kubectl_capi_version.schema.names import CLUSTER_CLASS
+from kubectl_capi_version.model.plan import Create, Patch, Plan, Wait
 from kubectl_capi_version.schema.unsafe import turns_checks_off
 from kubectl_capi_version.sources.refusal import Refusal, Unreachable
 from kubectl_capi_version.sources.server import Server
@@ -30,37 +28,6 @@ class Overtaken(Failure):
     def __init__(self, now: Plan) -> None:
         super().__init__(f"{now.cluster.name} has changed, so the plan no longer holds")
         self.now = now
-
-
-class NoRehearsal(Failure):
-    """The user may not write, and so may not dry-run."""
-
-
-def rehearse(server: Server, plan: Plan, replan: Callable[[], Plan]) -> Plan:
-    """Have the server dry-run the first write to each object; later ones rest on those."""
-    for _ in _LOCKS:
-        firsts: dict[object, Write] = {}
-        for step in plan.writes if plan.allowed else ():
-            firsts.setdefault(step.key, step)
-        if any(isinstance(step, Create) and step.key.kind == CLUSTER_CLASS for step in plan.writes):
-            firsts.pop(plan.cluster.key, None)  # admission looks for the class, which is yet to be
-        try:
-            for step in firsts.values():
-                send(server, step, Lock.ALL_BUT_STATUS, dry_run=True)
-        except Refusal as refusal:
-            if refusal.code == HTTPStatus.FORBIDDEN and " cannot " in str(refusal):
-                raise NoRehearsal(str(_refused(step, refusal))) from None
-            plan = replan()
-            if not lost_to_another_writer(step, refusal, plan.snapshot):
-                raise _refused(step, refusal) from None
-        else:
-            return plan
-    raise Failure(f"{step.key} keeps changing; nothing was written")
-
-
-def _refused(step: Write, refusal: Refusal) -> Failure:
-    verb = "patch" if isinstance(step, Patch) else "create"
-    return Failure(f"the server refuses to {verb} {step.key}: {refusal}")
 
 
 @dataclass
@@ -115,7 +82,7 @@ class Run:
             if not isinstance(error, Refusal):
                 raise error
             if not lost_to_another_writer(step, error, plan.snapshot):
-                raise _refused(step, error)
+                raise refused(step, error)
             if plan.steps[0] != step:
                 return plan
         raise Failure(f"{step.key} keeps changing")

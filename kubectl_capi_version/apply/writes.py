@@ -4,10 +4,11 @@ from enum import Enum, auto
 from http import HTTPStatus
 
 from kubectl_capi_version.model.cluster import Snapshot
-from kubectl_capi_version.model.group import Entry
+from kubectl_capi_version.model.errors import Failure
 from kubectl_capi_version.model.inventory import PinField
-from kubectl_capi_version.model.objects import Raw
-from kubectl_capi_version.model.plan import Create, Write
+from kubectl_capi_version.model.objects import Place, Raw
+from kubectl_capi_version.model.plan import Create, Patch, Write
+from kubectl_capi_version.model.version import Version
 from kubectl_capi_version.schema.names import PIN_GATE
 from kubectl_capi_version.schema.patches import make_patch
 from kubectl_capi_version.sources.refusal import Refusal
@@ -63,12 +64,11 @@ def _substance(raw: Raw) -> list[object]:
     return [raw["metadata"].get(name) for name in ("uid", *_SUBSTANCE)]
 
 
-def probe_pin_field(server: Server, snapshot: Snapshot, entry: Entry) -> PinField:
+def probe_pin_field(server: Server, raw: Raw, entry: Place, version: Version | None) -> PinField:
     """Find by a strict dry run whether the server has the pin field, and has its gate on."""
-    (cluster,) = snapshot.clusters
-    raw, path = snapshot.inventory.objects[cluster.key], entry.place.at("version").path
+    path = entry.at("version").path
     _, without = make_patch(raw, {path: None})
-    patch, _ = make_patch(without, {path: str(entry.version or cluster.version)})
+    patch, _ = make_patch(without, {path: str(version)})
     try:
         server.client.request(
             "PATCH", object_path(raw), _OPTIONS | {"dryRun": "All"}, patch.operations
@@ -83,3 +83,8 @@ def probe_pin_field(server: Server, snapshot: Snapshot, entry: Entry) -> PinFiel
             return PinField.MISSING if server.pin_field() is PinField.MISSING else PinField.UNKNOWN
         # Any other refusal is for the rules, or the plan's own dry run, to explain.
     return PinField.PRESENT
+
+
+def refused(step: Write, refusal: Refusal) -> Failure:
+    verb = "patch" if isinstance(step, Patch) else "create"
+    return Failure(f"the server refuses to {verb} {step.key}: {refusal}")

@@ -2,78 +2,68 @@
 
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from functools import partial
 
 import click
 
 from kubectl_capi_version.cli import terminal
-from kubectl_capi_version.cli.manner import Manner, Retreat
+from kubectl_capi_version.cli.job import Job
+from kubectl_capi_version.cli.manner import Manner
 from kubectl_capi_version.cli.progress import wait_for
-from kubectl_capi_version.cli.session import Session
 from kubectl_capi_version.model.errors import BadUsage, Blocked, Failure
 from kubectl_capi_version.model.plan import Plan
 from kubectl_capi_version.model.selection import Selection
 from kubectl_capi_version.output.plan import plan_document, plan_text
 from kubectl_capi_version.output.progress import arrival_line, confirmation_line
-from kubectl_capi_version.output.text import unpainted
-from kubectl_capi_version.plans.staging import for_git
+from kubectl_capi_version.output.text import Paint, unpainted
 from kubectl_capi_version.status.arrival import Target
 
 
-def change(
-    session: Session,
-    manner: Manner,
-    plan: Plan,
-    replan: Callable[[], Plan],
-    retreat: Retreat | None = None,
-) -> None:
-    plan = prepared(session, manner, plan, replan)
+def change(job: Job, plan: Plan) -> None:
+    session, manner, plan = job.session, job.manner, rehearsed(job, plan)
     session.warn_of_gaps(plan.snapshot.inventory)
-    text = plan_text(plan, session.origin, session.spell, terminal.painter())
+    text = partial(plan_text, plan, session.origin, session.spell)
     manner.show(text, lambda: plan_document(plan, session.context, session.spell))
     if not plan.allowed:
-        rules = dict.fromkeys(each.rule for each in plan.findings if each.stops_a_write)
-        raise Blocked(f"blocked by {', '.join(rules)}; nothing was written")
+        raise Blocked(f"blocked by {', '.join(plan.stopped_by)}; nothing was written")
     if not plan.steps:
         terminal.conclude(f"Nothing to do: {plan.story.outcome}", manner.output)
-    elif manner.for_git:
-        from kubectl_capi_version.cli.git import to_git
-
-        to_git(session, manner, [plan])
-    elif session.files or manner.dry_run:
-        terminal.tell("This is only the plan; nothing was written.")
-    else:
+    elif goes_live(job, [plan], text, f"Apply this in {session.origin}?"):
         from kubectl_capi_version.cli.writing import write
 
-        if plan.writes:
-            unpainted_text = plan_text(plan, session.origin, session.spell, unpainted)
-            confirm(manner, unpainted_text, f"Apply this in {session.origin}?")
-        write(session, manner, plan, replan, retreat)
-    if manner.wait and not (session.files or manner.dry_run):
-        wait_for_plans(session, manner, [plan], _reach(plan))
+        write(job, plan)
+    wait_if_asked(job, [plan], _reach(plan))
 
 
-def prepared(session: Session, manner: Manner, plan: Plan, replan: Callable[[], Plan]) -> Plan:
-    """The plan as it is to be shown: rehearsed by the server, and with the user's allowances."""
-    fit = for_git if manner.for_git else lambda plan: plan
-    plan = fit(plan)
-    if not session.files:
-        from kubectl_capi_version.apply.run import NoRehearsal, rehearse
+def rehearsed(job: Job, plan: Plan) -> Plan:
+    if job.session.files:
+        return plan
+    from kubectl_capi_version.apply.rehearsal import NoRehearsal, rehearse
 
-        try:
-            plan = rehearse(session.live.server, plan, lambda: fit(replan()))
-        except NoRehearsal:
-            # Those who write to Git need not be able to write to the cluster.
-            if not manner.for_git:
-                raise
-            session.warn("the server has not rehearsed this, since you may not write to it")
-    command = plan.story.command.plus(*(f"--allow={rule}" for rule in manner.allow))
-    return replace(plan, story=replace(plan.story, command=command))
+    try:
+        return rehearse(job.session.live.server, plan, job.replan)
+    except NoRehearsal:
+        # Those who write to Git need not be able to write to the cluster.
+        if not job.manner.for_git:
+            raise
+        job.session.warn("the server has not rehearsed this, since you may not write to it")
+        return plan
 
 
-def confirm(manner: Manner, text: str, question: str) -> None:
-    if manner.yes:
-        return
+def goes_live(job: Job, plans: Sequence[Plan], text: Callable[[Paint], str], question: str) -> bool:
+    """Send plans that have been shown to Git, or nowhere, or else get leave to write them."""
+    if job.manner.for_git:
+        from kubectl_capi_version.cli.git import to_git
+
+        to_git(job.session, job.manner, plans)
+    elif not job.is_live:
+        terminal.tell("This is only the plan; nothing was written.")
+    elif any(plan.writes for plan in plans) and not job.manner.yes:
+        _confirm(job.manner, text(unpainted), question)
+    return job.is_live
+
+
+def _confirm(manner: Manner, text: str, question: str) -> None:
     if not terminal.can_ask():
         raise BadUsage("there is no terminal to ask on, so --yes is needed; nothing was written")
     if manner.output or not sys.stdout.isatty():  # the person who answers has not seen it yet
@@ -82,21 +72,19 @@ def confirm(manner: Manner, text: str, question: str) -> None:
         raise Failure("declined; nothing was written")
 
 
-def wait_for_plans(
-    session: Session, manner: Manner, plans: Sequence[Plan], selection: Selection
-) -> None:
-    target = Target.of(plans)
-    arrivals = wait_for(session, selection, target, manner.timeout)
-    for line in *map(arrival_line, arrivals), *map(confirmation_line, target.expectations):
-        terminal.conclude(line, manner.output)
+def wait_if_asked(job: Job, plans: Sequence[Plan], selection: Selection) -> None:
+    if job.manner.wait and job.is_live and plans:
+        target = Target.of(plans)
+        arrivals = wait_for(job.session, selection, target, job.manner.timeout)
+        for line in *map(arrival_line, arrivals), *map(confirmation_line, target.expectations):
+            terminal.conclude(line, job.manner.output)
 
 
 def _reach(plan: Plan) -> Selection:
-    clusters, own = (
-        {cluster for cluster, _ in plan.groups} - {plan.cluster.key},
-        Selection.of(plan.cluster),
-    )
-    if not clusters:
-        return own
-    shared = all(key.namespace == own.namespace for key in clusters)
-    return Selection(own.namespace if shared else None, class_key=plan.cluster.class_key)
+    """The clusters whose machines the plan replaces."""
+    own = plan.cluster
+    others = {key for key, _ in plan.groups} - {own.key}
+    if not others:
+        return Selection.of(own)
+    nearby = all(key.namespace == own.namespace for key in others)
+    return Selection(own.namespace if nearby else None, class_key=own.class_key)

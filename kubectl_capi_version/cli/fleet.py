@@ -1,135 +1,91 @@
 """One change for many clusters: asked for once, made where it is allowed."""
 
-import functools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
+from typing import TypeVar
 
 from kubectl_capi_version.cli import terminal
-from kubectl_capi_version.cli.change import confirm, prepared, wait_for_plans
-from kubectl_capi_version.cli.loading import Planning
-from kubectl_capi_version.cli.manner import Manner
-from kubectl_capi_version.cli.session import Session
-from kubectl_capi_version.model.cluster import Snapshot
+from kubectl_capi_version.cli.change import goes_live, rehearsed, wait_if_asked
+from kubectl_capi_version.cli.job import Job
 from kubectl_capi_version.model.errors import Blocked, Failure, Interrupted
-from kubectl_capi_version.model.objects import Key
 from kubectl_capi_version.model.plan import Plan
 from kubectl_capi_version.model.selection import Selection
-from kubectl_capi_version.output.fleet import changing, fleet_document, fleet_text
-from kubectl_capi_version.output.text import count, unpainted
-from kubectl_capi_version.plans.fleet import Member, Outlook, plan_member
-from kubectl_capi_version.sources.source import Depth
+from kubectl_capi_version.output.fleet import fleet_document, fleet_text
+from kubectl_capi_version.output.text import count
+from kubectl_capi_version.plans.fleet import Member, Outlook
 
-Planner = Callable[[Snapshot], Plan]
+T = TypeVar("T")
+R = TypeVar("R")
+
 _AT_ONCE = 4
 
 
-def change_fleet(
-    session: Session, manner: Manner, selection: Selection, title: str, planner: Planner
-) -> None:
-    def replan(plan: Plan) -> Callable[[], Plan]:
-        load = functools.partial(session.source.load, Selection.of(plan.cluster), Depth.TEMPLATES)
-        return functools.partial(Planning(load, plan.needs), planner)
-
-    def prepare(member: Member) -> Member:
-        if not isinstance(member.plan, Plan):
-            return member
-        try:
-            return replace(member, plan=prepared(session, manner, member.plan, replan(member.plan)))
-        except Failure as failure:
-            return replace(member, plan=failure)
-
-    with session.source.as_one_read():
-        members = _plan_each(session, selection, planner)
-    with ThreadPoolExecutor(_AT_ONCE) as pool:
-        members = list(pool.map(prepare, members))
-    text = functools.partial(
-        fleet_text, members, [title, f"In {session.origin}, {selection.where}"]
-    )
-    manner.show(
-        text(terminal.painter()), lambda: fleet_document(members, session.context, session.spell)
-    )
-    plans = changing(members)
-    if manner.for_git:
-        from kubectl_capi_version.cli.git import to_git
-
-        to_git(session, manner, plans)
-    elif session.files or manner.dry_run:
-        terminal.tell("This is only the plan; nothing was written.")
-    else:
-        if plans:
-            confirm(
-                manner,
-                text(unpainted),
-                f"Change {count(len(plans), 'cluster')} in {session.origin}?",
-            )
-            _write_each(session, manner, [(plan, replan(plan)) for plan in plans])
-        allowed = [
-            each.plan for each in members if isinstance(each.plan, Plan) and each.plan.allowed
-        ]
-        if manner.wait and allowed:
-            wait_for_plans(session, manner, allowed, selection)
-    if blocked := sum(each.outlook is Outlook.BLOCKED for each in members):
+def change_fleet(job: Job, selection: Selection, title: str) -> None:
+    session, fleet = job.session, job.plan_fleet(selection)
+    if not fleet.members:
+        raise Failure(f"no clusters match {selection.where}")
+    session.warn_of_gaps(fleet.snapshot.inventory)
+    fleet = replace(fleet, members=tuple(_a_few_at_once(partial(_rehearsed, job), fleet.members)))
+    text = partial(fleet_text, fleet, [title, f"In {session.origin}, {selection.where}"])
+    job.manner.show(text, lambda: fleet_document(fleet, session.context, session.spell))
+    plans = fleet.plans(Outlook.CHANGE)
+    if goes_live(job, plans, text, f"Change {count(len(plans), 'cluster')} in {session.origin}?"):
+        _write_each(job, plans)
+    wait_if_asked(job, fleet.plans(Outlook.CHANGE, Outlook.CURRENT), selection)
+    if blocked := sum(each.outlook is Outlook.BLOCKED for each in fleet.members):
         raise Blocked(f"{count(blocked, 'cluster')} not changed; name one to see why in full")
 
 
-def _plan_each(session: Session, selection: Selection, planner: Planner) -> list[Member]:
-    also: set[Key] = set()
-    while True:
-        fleet = session.source.load(selection, Depth.TEMPLATES, also)
-        if not fleet.clusters:
-            raise Failure(f"no clusters match {selection.where}")
-        members = [plan_member(fleet, cluster, planner) for cluster in fleet.clusters]
-        unread = {
-            key for each in members if isinstance(each.plan, Plan) for key in each.plan.unread
-        }
-        if session.files or unread <= also:
-            session.warn_of_gaps(fleet.inventory)
-            return members
-        also |= unread
+def _rehearsed(job: Job, member: Member) -> Member:
+    if isinstance(member.plan, Failure):
+        return member
+    try:
+        return replace(member, plan=rehearsed(job, member.plan))
+    except Failure as failure:
+        return replace(member, plan=failure)
 
 
-def _write_each(
-    session: Session, manner: Manner, work: Sequence[tuple[Plan, Callable[[], Plan]]]
-) -> None:
+def _write_each(job: Job, plans: Sequence[Plan]) -> None:
     failed = done = 0
     try:
-        for plan, failure in _outcomes(session, manner, work):
-            name = f"{plan.cluster.namespace}/{plan.cluster.name}"
+        for plan, failure in _outcomes(job, plans):
+            namespace = plan.cluster.namespace
             if failure:
-                terminal.fail(failure, session.spell, prefix=f"{name}: ")
+                failed += 1
+                terminal.fail(failure, job.session.spell, f"{namespace}/{plan.cluster.name}: ")
             else:
-                terminal.conclude(f"{plan.cluster.namespace}: {plan.story.outcome}", manner.output)
-            failed, done = failed + bool(failure), done + (not failure)
+                done += 1
+                terminal.conclude(f"{namespace}: {plan.story.outcome}", job.manner.output)
     except KeyboardInterrupt:
         raise Interrupted(
-            f"interrupted with at least {done} of {len(work)} done; run it again for the rest"
+            f"interrupted with at least {done} of {len(plans)} done; run it again for the rest"
         ) from None
     if failed:
-        raise Failure(f"{failed} of {len(work)} clusters failed; run it again for the rest")
+        raise Failure(f"{failed} of {len(plans)} clusters failed; run it again for the rest")
 
 
-def _outcomes(
-    session: Session, manner: Manner, work: Sequence[tuple[Plan, Callable[[], Plan]]]
-) -> Iterator[tuple[Plan, Failure | None]]:
+def _outcomes(job: Job, plans: Sequence[Plan]) -> Iterator[tuple[Plan, Failure | None]]:
     """Single writes go a few at a time. Longer plans wait or hold signals, so go one by one."""
     from kubectl_capi_version.cli.writing import take_steps
 
-    def attempt(job: tuple[Plan, Callable[[], Plan]]) -> tuple[Plan, Failure | None]:
+    def attempt(plan: Plan) -> tuple[Plan, Failure | None]:
         try:
-            take_steps(session, manner, *job, retreat=None)
+            take_steps(job, plan)
         except Interrupted:
             raise
         except Failure as failure:
-            return job[0], failure
-        return job[0], None
+            return plan, failure
+        return plan, None
 
-    def is_single(job: tuple[Plan, Callable[[], Plan]]) -> bool:
-        return len(job[0].steps) == len(job[0].writes) == 1
+    def is_single(plan: Plan) -> bool:
+        return len(plan.steps) == len(plan.writes) == 1
 
-    pool = ThreadPoolExecutor(_AT_ONCE)
-    try:
-        yield from pool.map(attempt, filter(is_single, work))
-    finally:
-        pool.shutdown(cancel_futures=True)
-    yield from (attempt(job) for job in work if not is_single(job))
+    yield from _a_few_at_once(attempt, filter(is_single, plans))
+    yield from (attempt(plan) for plan in plans if not is_single(plan))
+
+
+def _a_few_at_once(work: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+    with ThreadPoolExecutor(_AT_ONCE) as pool:
+        yield from pool.map(work, items)

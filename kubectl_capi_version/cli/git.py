@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import click
+
 from kubectl_capi_version.apply.manifests import Commit
 from kubectl_capi_version.cli import terminal
 from kubectl_capi_version.cli.manner import Manner
@@ -10,7 +12,7 @@ from kubectl_capi_version.model.errors import Failure
 from kubectl_capi_version.model.plan import Plan
 from kubectl_capi_version.output.commands import advice_lines
 from kubectl_capi_version.output.kustomize import kustomize_text
-from kubectl_capi_version.output.text import count, printable
+from kubectl_capi_version.output.text import count, printable, unpainted
 from kubectl_capi_version.plans.staging import first_stage
 from kubectl_capi_version.sources.repository import NotEditable
 
@@ -44,19 +46,15 @@ def to_git(session: Session, manner: Manner, plans: Sequence[Plan]) -> None:
 
 
 def _commit(commit: Commit, manner: Manner) -> None:
-    diff, paint = list(commit.diff()), terminal.painter()
-    for line in map(printable, diff):
-        colour = None if manner.output else _COLOURS.get(line[0])
-        terminal.show(paint(line, colour)) if colour else terminal.conclude(line, manner.output)
+    paint = unpainted if manner.output else terminal.painter()
+    for line in map(printable, commit.diff()):
+        click.echo(paint(line, _COLOURS.get(line[0], "reset")), err=bool(manner.output))
     if manner.dry_run:
         terminal.tell("This is only the diff; nothing was written.")
     elif written := commit.write():
-        terminal.conclude(
-            f"Wrote {count(len(written), 'file')}. The cluster changes once that is committed and "
-            "synced.",
-            manner.output,
-        )
+        files = count(len(written), "file")
+        outcome = f"Wrote {files}. The cluster changes once that is committed and synced."
+        terminal.conclude(outcome, manner.output)
     else:
-        terminal.conclude(
-            "Nothing to write: the manifests have what they can have so far.", manner.output
-        )
+        outcome = "Nothing to write: the manifests have what they can have so far."
+        terminal.conclude(outcome, manner.output)

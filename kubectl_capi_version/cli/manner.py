@@ -8,19 +8,15 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from kubectl_capi_version.cli import options, terminal
-from kubectl_capi_version.model.cluster import Snapshot
 from kubectl_capi_version.model.command import Advice
 from kubectl_capi_version.model.errors import BadUsage
 from kubectl_capi_version.model.objects import Raw
-from kubectl_capi_version.model.plan import Plan
 from kubectl_capi_version.output.documents import serialize
+from kubectl_capi_version.output.text import Paint
 from kubectl_capi_version.rules.edits.gitops import GITOPS_MANAGED
 
 if TYPE_CHECKING:
     from kubectl_capi_version.sources.repository import Repository
-
-# Given a plan that has been overtaken, and the cluster now: a planner to undo it, if need be.
-Retreat = Callable[[Plan, Snapshot], Callable[[Snapshot], Plan] | None]
 
 
 @dataclass(frozen=True)
@@ -45,12 +41,12 @@ class Manner:
 
         return Repository(self.write_to) if self.write_to else None
 
-    def show(self, text: str, document: Callable[[], Raw]) -> None:
+    def show(self, text: Callable[[Paint], str], document: Callable[[], Raw]) -> None:
         """Show a plan. With -o patch, stdout is kept for the patch."""
         if self.output in ("json", "yaml"):
             terminal.show(serialize(document(), self.output))
         else:
-            click.echo(f"{text}\n", err=self.output == "patch")
+            click.echo(f"{text(terminal.painter())}\n", err=self.output == "patch")
 
     def repeated(self, advice: Advice) -> Advice:
         """Send the next stage where this one went, unless it has to be made live."""

@@ -113,6 +113,7 @@ variables = click.option(
     multiple=True,
     help="Set a variable in the same write, as JSON unless it is a string; repeatable.",
 )
+image = click.option("--image", help="Set the machines' image in the same write.")
 allow = click.option(
     "--allow",
     type=values.RULE,

@@ -2,12 +2,13 @@
 
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import NoReturn
 
 from kubectl_capi_version.apply.run import Overtaken, Run
 from kubectl_capi_version.apply.unchecked import ChecksLeftOff
 from kubectl_capi_version.cli import terminal
-from kubectl_capi_version.cli.manner import Manner, Retreat
+from kubectl_capi_version.cli.job import Job
 from kubectl_capi_version.cli.progress import wait_for
 from kubectl_capi_version.cli.session import Session
 from kubectl_capi_version.model.cluster import Snapshot
@@ -18,18 +19,14 @@ from kubectl_capi_version.model.selection import Selection
 from kubectl_capi_version.output.commands import advice_lines
 from kubectl_capi_version.output.plan import plan_text
 from kubectl_capi_version.output.text import unpainted
+from kubectl_capi_version.plans.planning import Planner
 from kubectl_capi_version.sources.source import Depth
 from kubectl_capi_version.status.arrival import Target
 
 
-def write(
-    session: Session,
-    manner: Manner,
-    plan: Plan,
-    replan: Callable[[], Plan],
-    retreat: Retreat | None,
-) -> None:
-    after = take_steps(session, manner, plan, replan, retreat)
+def write(job: Job, plan: Plan) -> None:
+    session, manner = job.session, job.manner
+    after = take_steps(job, plan)
     terminal.conclude(plan.story.outcome, manner.output)
     if plan.races and not after.cluster.fresh:
         session.warn(
@@ -44,26 +41,15 @@ def write(
             terminal.conclude(line, manner.output)
 
 
-def take_steps(
-    session: Session,
-    manner: Manner,
-    plan: Plan,
-    replan: Callable[[], Plan],
-    retreat: Retreat | None,
-) -> Plan:
+def take_steps(job: Job, plan: Plan) -> Plan:
     """Give the cluster's plan as it is afterwards, or fail with an account of what was written."""
-    selection = Selection.of(plan.cluster)
-    deadline = time.monotonic() + manner.timeout
+    session, deadline = job.session, time.monotonic() + job.manner.timeout
 
     def wait(step: Wait) -> None:
-        wait_for(
-            session,
-            selection,
-            Target.on_the_way(plan.cluster.key, step.group),
-            deadline - time.monotonic(),
-        )
+        target = Target.on_the_way(plan.cluster.key, step.group)
+        wait_for(session, Selection.of(plan.cluster), target, deadline - time.monotonic())
 
-    run = Run(session.live.server, plan, replan, wait)
+    run = Run(session.live.server, plan, partial(job.replan, plan), wait)
     try:
         return run.finish()
     except ChecksLeftOff:
@@ -71,12 +57,9 @@ def take_steps(
     except KeyboardInterrupt:
         raise Interrupted(f"interrupted; {run.account}. To go on:", [plan.story.command]) from None
     except Failure as failure:
-        if (
-            isinstance(failure, Overtaken)
-            and retreat
-            and (planner := retreat(plan, failure.now.snapshot))
-        ):
-            _undo(session, failure.now.snapshot, planner, wait)
+        now = failure.now.snapshot if isinstance(failure, Overtaken) else None
+        if now and job.retreat and (planner := job.retreat(plan, now)):
+            _undo(session, now, planner, wait)
         failure.args = (f"{failure}; {run.account}. To plan what is left:",)
         failure.commands = (plan.story.command,)
         raise
@@ -85,7 +68,7 @@ def take_steps(
 def _undo(
     session: Session,
     now: Snapshot,
-    planner: Callable[[Snapshot], Plan],
+    planner: Planner,
     wait: Callable[[Wait], None],
 ) -> NoReturn:
     """Take the way back that the confirmed plan announced."""

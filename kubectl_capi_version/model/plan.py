@@ -98,8 +98,12 @@ class Plan:
     races: bool = False
 
     @property
+    def stopped_by(self) -> list[str]:
+        return list(dict.fromkeys(each.rule for each in self.findings if each.stops_a_write))
+
+    @property
     def allowed(self) -> bool:
-        return not any(finding.stops_a_write for finding in self.findings)
+        return not self.stopped_by
 
     @property
     def unread(self) -> frozenset[Key]:

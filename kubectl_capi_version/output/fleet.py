@@ -10,7 +10,7 @@ from kubectl_capi_version.output.documents import document, optional
 from kubectl_capi_version.output.effects import effects_heading
 from kubectl_capi_version.output.plan import plan_content, write_lines
 from kubectl_capi_version.output.text import Paint, paragraphs, printable, table
-from kubectl_capi_version.plans.fleet import Member, Outlook
+from kubectl_capi_version.plans.fleet import Fleet, Member, Outlook
 
 _COLOURS = {
     Outlook.CHANGE: "yellow",
@@ -20,15 +20,7 @@ _COLOURS = {
 }
 
 
-def changing(members: Sequence[Member]) -> list[Plan]:
-    return [
-        each.plan
-        for each in members
-        if isinstance(each.plan, Plan) and each.outlook is Outlook.CHANGE
-    ]
-
-
-def fleet_text(members: Sequence[Member], heading: Sequence[str], paint: Paint) -> str:
+def fleet_text(fleet: Fleet, heading: Sequence[str], paint: Paint) -> str:
     rows = [
         (
             printable(each.cluster.namespace),
@@ -37,11 +29,11 @@ def fleet_text(members: Sequence[Member], heading: Sequence[str], paint: Paint) 
             paint(each.outlook.value, _COLOURS[each.outlook]),
             printable(_detail(each)),
         )
-        for each in members
+        for each in fleet.members
     ]
-    plans = changing(members)
+    plans = fleet.plans(Outlook.CHANGE)
     effects = [effect for plan in plans for effect in plan.effects]
-    totals = Counter(each.outlook.value for each in members)
+    totals = Counter(each.outlook.value for each in fleet.members)
     return paragraphs(
         map(printable, heading),
         [table(("NAMESPACE", "CLUSTER", "VERSION", "PLAN", "DETAIL"), rows)],
@@ -68,22 +60,21 @@ def _detail(member: Member) -> str:
     plan = member.plan
     if not isinstance(plan, Plan):
         return str(plan).removesuffix(":")
-    stopping = [each.rule for each in plan.findings if each.stops_a_write]
-    if stopping:
-        return ", ".join(dict.fromkeys(stopping))
+    if not plan.allowed:
+        return ", ".join(plan.stopped_by)
     target = [f"to {plan.version}"] if plan.version and plan.steps else []
     warnings = dict.fromkeys(f"warning: {each.rule}" for each in plan.findings)
     return "; ".join([*target, *warnings])
 
 
-def fleet_document(members: Sequence[Member], context: str | None, spell: Spell) -> Raw:
+def fleet_document(fleet: Fleet, context: str | None, spell: Spell) -> Raw:
     """Findings are those of all the clusters; steps and effects, of those that will change."""
     content = {
         each.cluster.key: plan_content(each.plan, spell)
-        for each in members
+        for each in fleet.members
         if isinstance(each.plan, Plan)
     }
-    going = [content[plan.cluster.key] for plan in changing(members)]
+    going = [content[plan.cluster.key] for plan in fleet.plans(Outlook.CHANGE)]
     clusters = [
         {
             "namespace": each.cluster.namespace,
@@ -92,12 +83,12 @@ def fleet_document(members: Sequence[Member], context: str | None, spell: Spell)
             "plan": each.outlook.value,
             "detail": _detail(each),
         }
-        for each in members
+        for each in fleet.members
     ]
     return document(
         "Plan",
         context=context,
-        allowed=all(each.outlook is not Outlook.BLOCKED for each in members),
+        allowed=all(each.outlook is not Outlook.BLOCKED for each in fleet.members),
         clusters=clusters,
         findings=[finding for each in content.values() for finding in each["findings"]],
         steps=[step for each in going for step in each["steps"]],

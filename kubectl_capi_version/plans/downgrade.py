@@ -1,6 +1,6 @@
 """Lowering a cluster's version, as far as that is still safe."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
@@ -20,6 +20,7 @@ from kubectl_capi_version.plans.moves import (
     topology_values,
 )
 from kubectl_capi_version.plans.naming import complete_version, only_cluster
+from kubectl_capi_version.plans.planning import Planner
 from kubectl_capi_version.plans.restore import CHECKS_OFF, plan_restore
 from kubectl_capi_version.rules.catalogue import RULES
 from kubectl_capi_version.rules.goals import VersionGoal
@@ -33,13 +34,9 @@ _WAIVED = ("version-decreased", "worker-downgrade", "rollout-under-way")
 _NO_WORSE = ("stranded-group", "worker-out-of-skew")
 
 
-def plan_downgrade(snapshot: Snapshot, request: MoveRequest) -> Plan:
+def plan_downgrade(snapshot: Snapshot, typed: Version | None, request: MoveRequest) -> Plan:
     cluster, current = only_cluster(snapshot)
-    version = (
-        complete_version(request.version, cluster, current)
-        if request.version
-        else _way_back(cluster, current)
-    )
+    version = complete_version(typed, cluster, current) if typed else _way_back(cluster, current)
     values = topology_values(cluster, version, request)
     if version == lowered_too_late(cluster):
         return plan_restore(snapshot, version, values)
@@ -71,7 +68,7 @@ def plan_downgrade(snapshot: Snapshot, request: MoveRequest) -> Plan:
         notes=tuple(_notes(cluster, current, found)),
         afterwards=tuple(deletions(cluster, version)),
     )
-    plan = draft.finish(story, followers(cluster), (*request.allowed, *_NO_WORSE), _WAIVED)
+    plan = draft.finish(story, followers(cluster), _NO_WORSE, _WAIVED)
     if any(each.stops_a_write and RULES[each.rule].final for each in plan.findings):
         return replace(plan, steps=(), effects=())  # there is no way to do it
     return plan
@@ -108,7 +105,7 @@ def _notes(cluster: Cluster, current: Version, found: Uptake) -> Iterator[str]:
             )
 
 
-def plan_retreat(confirmed: Plan, now: Snapshot) -> Callable[[Snapshot], Plan] | None:
+def plan_retreat(confirmed: Plan, now: Snapshot) -> Planner | None:
     """If a downgrade has lost its race with the controllers, the planner that undoes its write."""
     (cluster,), before, version = now.clusters, confirmed.cluster, confirmed.version
     lowering = next((step for step in confirmed.steps if turns_checks_off(step)), None)

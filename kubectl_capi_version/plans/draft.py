@@ -80,7 +80,7 @@ class Draft:
         self,
         story: Story,
         groups: Iterable[Group],
-        allowed: Collection[str],
+        allowed: Collection[str] = (),
         waived: Collection[str] = (),
     ) -> Plan:
         """Harm is judged from start to end, since one write may only prepare the next.

@@ -1,6 +1,6 @@
 """One change, planned for each of many clusters."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from enum import Enum
 
@@ -8,6 +8,7 @@ from kubectl_capi_version.model.cluster import Cluster, Snapshot
 from kubectl_capi_version.model.errors import Failure, NotConcerned
 from kubectl_capi_version.model.objects import Key
 from kubectl_capi_version.model.plan import Plan
+from kubectl_capi_version.plans.planning import Planner, fully_read
 
 
 class Outlook(Enum):
@@ -33,15 +34,30 @@ class Member:
         return Outlook.CHANGE if self.plan.steps else Outlook.CURRENT
 
 
-def plan_member(fleet: Snapshot, cluster: Cluster, planner: Callable[[Snapshot], Plan]) -> Member:
+@dataclass(frozen=True)
+class Fleet:
+    snapshot: Snapshot
+    members: tuple[Member, ...]
+
+    @property
+    def unread(self) -> frozenset[Key]:
+        return frozenset(key for plan in self.plans(*Outlook) for key in plan.unread)
+
+    def plans(self, *outlooks: Outlook) -> list[Plan]:
+        chosen = (each.plan for each in self.members if each.outlook in outlooks)
+        return [plan for plan in chosen if isinstance(plan, Plan)]
+
+
+def plan_fleet(snapshot: Snapshot, planner: Planner) -> Fleet:
+    return Fleet(snapshot, tuple(_member(snapshot, each, planner) for each in snapshot.clusters))
+
+
+def _member(fleet: Snapshot, cluster: Cluster, planner: Planner) -> Member:
     """Plan from this cluster's objects alone, so that the cost does not grow with the fleet."""
-    also: frozenset[Key] = frozenset()
     try:
-        while (plan := planner(_narrowed(fleet, cluster, also))).unread - also:
-            also |= plan.unread
+        return Member(cluster, fully_read(lambda also: planner(_narrowed(fleet, cluster, also))))
     except Failure as failure:
         return Member(cluster, failure)
-    return Member(cluster, plan)
 
 
 def _narrowed(fleet: Snapshot, cluster: Cluster, also: Collection[Key]) -> Snapshot:
@@ -50,10 +66,8 @@ def _narrowed(fleet: Snapshot, cluster: Cluster, also: Collection[Key]) -> Snaps
         keys.update(each.key for each in group.machines)
         keys.update(each.key for each in group.sets)
         keys.update(each.key for each in group.templates.values())
-    keys.update(
-        each.key
-        for each in (cluster.cluster_class.templates.values() if cluster.cluster_class else ())
-    )
+    if cluster.cluster_class:
+        keys.update(each.key for each in cluster.cluster_class.templates.values())
     objects = fleet.inventory.objects
     own = {key: objects[key] for key in sorted(keys) if key in objects}
     return Snapshot((cluster,), replace(fleet.inventory, objects=own))

@@ -1,7 +1,7 @@
 """What `upgrade` and `downgrade` share: the request, and the two ways of moving a version."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -19,10 +19,10 @@ from kubectl_capi_version.schema.groups import CONTROL_PLANE
 
 @dataclass(frozen=True)
 class MoveRequest:
-    version: Version | None
+    """What goes along with a version."""
+
     variables: Assignments
     image: str | None
-    allowed: Collection[str]
     keep_pins: bool = False
 
     def command(self, verb: str, cluster: Cluster, version: Version) -> Command:

@@ -1,6 +1,6 @@
 """Holding a worker group at a version."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from kubectl_capi_version.model.cluster import Cluster, Snapshot
@@ -27,7 +27,6 @@ class PinRequest:
     version: Version | None
     reason: str | None  # None keeps the reason that is there
     mechanism: Mechanism | None
-    allowed: Collection[str]
 
     @property
     def flags(self) -> tuple[str, ...]:
@@ -64,7 +63,7 @@ def plan_pin(snapshot: Snapshot, request: PinRequest) -> Plan:
         notes=tuple(_costs(mechanism, worker)),
         afterwards=(Advice("To release it", Command(cluster.namespace, ("unpin", address))),),
     )
-    plan = draft.finish(story, [worker], request.allowed)
+    plan = draft.finish(story, [worker])
     return replace(plan, races=worker.managed and worker.spec != cluster.version)
 
 

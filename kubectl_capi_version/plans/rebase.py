@@ -1,7 +1,7 @@
 """Moving a cluster to another ClusterClass."""
 
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -24,7 +24,6 @@ class RebaseRequest:
     name: str
     variables: Assignments
     unset: tuple[str, ...]
-    allowed: Collection[str]
 
 
 def plan_rebase(snapshot: Snapshot, request: RebaseRequest) -> Plan:
@@ -49,7 +48,7 @@ def plan_rebase(snapshot: Snapshot, request: RebaseRequest) -> Plan:
         ),
         afterwards=(way_back(cluster, draft.cluster),),
     )
-    return draft.finish(story, (), request.allowed)
+    return draft.finish(story, ())
 
 
 def class_values(cluster: Cluster, key: Key) -> dict[Place, Any]:

@@ -38,6 +38,6 @@ def plan_restore(snapshot: Snapshot, version: Version, values: Mapping[Place, An
             CHECKS_OFF,
         ),
     )
-    plan = draft.finish(story, followers(cluster), allowed=())
+    plan = draft.finish(story, followers(cluster))
     # It only returns to the upgrade under way, so nothing but a refusal stands against it.
     return replace(plan, findings=tuple(each for each in plan.findings if each.admission))

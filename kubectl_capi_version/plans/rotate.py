@@ -1,6 +1,6 @@
 """Pointing a group at another template."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -30,7 +30,6 @@ class RotateRequest:
     to: str | None
     scope: str | None
     class_name: str | None
-    allowed: Collection[str]
 
     def flags(self) -> Iterator[str]:
         yield from ["--bootstrap"] if self.part is Part.BOOTSTRAP else ()
@@ -68,7 +67,7 @@ def plan_rotate(snapshot: Snapshot, key: Key, request: RotateRequest) -> Plan:
     else:
         draft.write(repointed)
         undo = RotateRequest(
-            address, request.part, None, (), template.key.name, request.scope, None, ()
+            address, request.part, None, (), template.key.name, request.scope, None
         )
         back = Advice("To go back", Command(cluster.namespace, ("rotate", address, *undo.flags())))
     story = Story(
@@ -78,7 +77,7 @@ def plan_rotate(snapshot: Snapshot, key: Key, request: RotateRequest) -> Plan:
         notes=(f"{template.key} is kept.",),
         afterwards=(back,),
     )
-    return draft.finish(story, [group], request.allowed)
+    return draft.finish(story, [group])
 
 
 def _template(cluster: Cluster, group: Group, request: RotateRequest) -> Template:

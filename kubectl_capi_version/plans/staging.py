@@ -15,12 +15,6 @@ class Stage:
     next: Advice | None
 
 
-def for_git(plan: Plan) -> Plan:
-    return replace(
-        plan, findings=tuple(each for each in plan.findings if each.rule != GITOPS_MANAGED)
-    )
-
-
 def first_stage(plan: Plan) -> Stage:
     """The first patch of an object that can be in Git, with the copies that it points to."""
     made_live = {group.key for group in plan.cluster.groups if group.managed}
@@ -38,9 +32,8 @@ def first_stage(plan: Plan) -> Stage:
         return Stage(
             tuple(writes), Advice("Part of this cannot go into Git. Once it is merged, run", live)
         )
-    for later in (step for step in left if not isinstance(step, Wait)):
-        again = (
-            f"Next comes {later.key}. Once this is synced and its machines have followed, repeat"
-        )
-        return Stage(tuple(writes), Advice(again, plan.story.command))
-    return Stage(tuple(writes), None)
+    later = next((step for step in left if not isinstance(step, Wait)), None)
+    if not later:
+        return Stage(tuple(writes), None)
+    again = f"Next comes {later.key}. Once this is synced and its machines have followed, repeat"
+    return Stage(tuple(writes), Advice(again, plan.story.command))

@@ -1,6 +1,6 @@
 """Letting a worker group follow its cluster again."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from kubectl_capi_version.model.cluster import Cluster, Snapshot
@@ -19,7 +19,6 @@ from kubectl_capi_version.schema.names import SKIP
 @dataclass(frozen=True)
 class UnpinRequest:
     group: str
-    allowed: Collection[str]
 
     def locate(self, snapshot: Snapshot) -> tuple[Cluster, Group]:
         return find_worker(snapshot, self.group, "unpin")
@@ -46,7 +45,7 @@ def plan_unpin(snapshot: Snapshot, request: UnpinRequest) -> Plan:
         command=Command(cluster.namespace, ("unpin", address)),
         notes=(stays,) if not worker.managed and worker.spec != cluster.version else (),
     )
-    plan = draft.finish(story, [worker], request.allowed)
+    plan = draft.finish(story, [worker])
     if plan.effects:
         return plan
     if story.notes and cluster.version and not cluster.class_key:

@@ -23,10 +23,9 @@ from kubectl_capi_version.status.chain import stops
 from kubectl_capi_version.status.uptake import lowered_too_late
 
 
-def plan_upgrade(snapshot: Snapshot, request: MoveRequest) -> Plan:
+def plan_upgrade(snapshot: Snapshot, typed: Version, request: MoveRequest) -> Plan:
     cluster, current = only_cluster(snapshot)
-    assert request.version
-    version = complete_version(request.version, cluster, current)
+    version = complete_version(typed, cluster, current)
     if version < current:
         other = request.command("downgrade", cluster, version)
         raise BadUsage(
@@ -63,7 +62,7 @@ def plan_upgrade(snapshot: Snapshot, request: MoveRequest) -> Plan:
         if version > current
         else (),
     )
-    return draft.finish(story, followers(cluster), request.allowed)
+    return draft.finish(story, followers(cluster))
 
 
 def _route(cluster: Cluster, current: Version, version: Version) -> Iterator[str]:

@@ -45,11 +45,12 @@ class Live(Source):
 
     @contextlib.contextmanager
     def as_one_read(self) -> Iterator[None]:
-        self._lister = functools.cache(self.server.list)
+        outer = self._lister
+        self._lister = outer or functools.cache(self.server.list)
         try:
             yield
         finally:
-            self._lister = None
+            self._lister = outer
 
     def read(self, selection: Selection, depth: Depth, also: Collection[Key] = ()) -> Snapshot:
         reading = Reading(self.server, self._lister)

@@ -50,7 +50,7 @@ class Source(ABC):
         """A snapshot after each change, and the last one again each second. Files give one."""
         yield self.load(selection, depth)
 
-    def users_of(self, class_key: Key, namespace: str, also: Collection[Key]) -> Snapshot:
+    def users_of(self, class_key: Key, namespace: str | None, also: Collection[Key]) -> Snapshot:
         """The clusters of a class, in every namespace if that is allowed, and else in this one."""
         try:
             snapshot = self.read(Selection(None, class_key=class_key), Depth.TEMPLATES, also)

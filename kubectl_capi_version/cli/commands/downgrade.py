@@ -1,8 +1,12 @@
+from dataclasses import replace
+from functools import partial
+
 import click
 
-from kubectl_capi_version.cli import values
+from kubectl_capi_version.cli import options, values
+from kubectl_capi_version.cli.change import change
+from kubectl_capi_version.cli.job import Job
 from kubectl_capi_version.cli.manner import Manner, changing
-from kubectl_capi_version.cli.moves import along_with_the_version, move
 from kubectl_capi_version.cli.session import Session, pass_session
 from kubectl_capi_version.model.errors import BadUsage
 from kubectl_capi_version.model.version import Version
@@ -13,7 +17,8 @@ from kubectl_capi_version.plans.moves import MoveRequest
 @click.command()
 @click.argument("name", metavar="CLUSTER", type=values.CLUSTER)
 @click.argument("version", type=values.VERSION, required=False)
-@along_with_the_version
+@options.variables
+@options.image
 @changing
 @pass_session
 def downgrade(
@@ -34,10 +39,12 @@ def downgrade(
       kubectl capi-version downgrade prod
       kubectl capi-version downgrade prod 1.30.1 --allow patch-rollback --dry-run
     """
-    request = MoveRequest(version, variables, image, manner.allow)
     if manner.for_git:
         raise BadUsage(
-            "the unsafe annotation never goes into Git: commit the lower version, then run "
-            "downgrade"
+            "the unsafe annotation never goes into Git: commit the lower version, then run it live"
         )
-    move(session, manner, session.select(name), plan_downgrade, request, plan_retreat)
+    planner = partial(plan_downgrade, request=MoveRequest(variables, image))
+    job = Job(session, manner, partial(planner, typed=version), retreat=plan_retreat)
+    plan = job.plan(session.select(name))
+    # A version that was worked out must not move along with the cluster.
+    change(replace(job, planner=partial(planner, typed=plan.version)), plan)

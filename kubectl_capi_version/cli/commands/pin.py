@@ -40,5 +40,5 @@ def pin(
       kubectl capi-version pin prod/md-0 --reason "GPU driver not certified"
     """
     chosen = Mechanism(mechanism) if mechanism else None
-    request = PinRequest(group, version, reason, chosen, manner.allow)
+    request = PinRequest(group, version, reason, chosen)
     change_pin(session, manner, request, partial(plan_pin, request=request))

@@ -5,12 +5,11 @@ import click
 from kubectl_capi_version.cli import options, values
 from kubectl_capi_version.cli.change import change
 from kubectl_capi_version.cli.fleet import change_fleet
-from kubectl_capi_version.cli.loading import Planning
+from kubectl_capi_version.cli.job import Job
 from kubectl_capi_version.cli.manner import Manner, changing
 from kubectl_capi_version.cli.session import Session, pass_session
 from kubectl_capi_version.model.selection import Selector
 from kubectl_capi_version.plans.rebase import RebaseRequest, plan_rebase
-from kubectl_capi_version.sources.source import Depth
 
 
 @click.command(cls=options.FleetCommand)
@@ -39,19 +38,10 @@ def rebase(
       kubectl capi-version rebase prod standard-v2 --dry-run
       kubectl capi-version rebase -l env=prod standard-v2
     """
-    request = RebaseRequest(*target, variables, unset, manner.allow)
-    selection, planner = (
-        session.select_some(name, selector, all_namespaces),
-        partial(plan_rebase, request=request),
-    )
+    request = RebaseRequest(*target, variables, unset)
+    selection = session.select_some(name, selector, all_namespaces)
+    job = Job(session, manner, partial(plan_rebase, request=request))
     if name:
-        replan = partial(
-            Planning(partial(session.source.load, selection, Depth.TEMPLATES)), planner
-        )
-        with session.source.as_one_read():
-            plan = replan()
-        change(session, manner, plan, replan)
+        change(job, job.plan(selection))
     else:
-        change_fleet(
-            session, manner, selection, f"Rebase onto {'/'.join(filter(None, target))}", planner
-        )
+        change_fleet(job, selection, f"Rebase onto {'/'.join(filter(None, target))}")

@@ -1,20 +1,16 @@
-from collections.abc import Collection
 from functools import partial
 
 import click
 
 from kubectl_capi_version.cli import values
 from kubectl_capi_version.cli.change import change
-from kubectl_capi_version.cli.loading import Planning, locate
+from kubectl_capi_version.cli.job import Job, locate
 from kubectl_capi_version.cli.manner import Manner, changing
 from kubectl_capi_version.cli.session import Session, pass_session
-from kubectl_capi_version.model.cluster import Snapshot
 from kubectl_capi_version.model.errors import BadUsage
 from kubectl_capi_version.model.group import Part
-from kubectl_capi_version.model.objects import Key
 from kubectl_capi_version.model.selection import Selection
 from kubectl_capi_version.plans.rotate import RotateRequest, plan_rotate
-from kubectl_capi_version.sources.source import Depth
 
 
 @click.command()
@@ -64,16 +60,11 @@ def rotate(
     if class_name and scope != "cluster":
         raise BadUsage("--class-name goes with --scope cluster")
     part = Part.BOOTSTRAP if bootstrap else Part.INFRASTRUCTURE
-    request = RotateRequest(group, part, image, fields, to, scope, class_name, manner.allow)
-
-    def load(also: Collection[Key]) -> Snapshot:
-        if cluster.class_key and found.managed and scope != "cluster":
-            return session.source.users_of(cluster.class_key, cluster.namespace, also)
-        return session.source.load(Selection.of(cluster), Depth.TEMPLATES, also)
-
+    request = RotateRequest(group, part, image, fields, to, scope, class_name)
     with session.source.as_one_read():
-        snapshot, found = locate(session, group, request.locate, Depth.NAMES)
-        (cluster,) = snapshot.clusters
-        replan = partial(Planning(load), partial(plan_rotate, key=cluster.key, request=request))
-        plan = replan()
-    change(session, manner, plan, replan)
+        _, cluster, found = locate(session, group, request.locate)
+        edited = cluster.class_key if found.managed and scope != "cluster" else None
+        planner = partial(plan_rotate, key=cluster.key, request=request)
+        job = Job(session, manner, planner, edited_class=edited)
+        plan = job.plan(Selection.of(cluster))
+    change(job, plan)

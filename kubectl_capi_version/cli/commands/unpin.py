@@ -23,5 +23,5 @@ def unpin(session: Session, group: str, manner: Manner) -> None:
       kubectl capi-version unpin md-0 --dry-run
       kubectl capi-version unpin prod/md-0 --wait
     """
-    request = UnpinRequest(group, manner.allow)
+    request = UnpinRequest(group)
     change_pin(session, manner, request, partial(plan_unpin, request=request))

@@ -1,11 +1,10 @@
-from dataclasses import replace
-
 import click
 
 from kubectl_capi_version.cli import options, values
+from kubectl_capi_version.cli.change import change
 from kubectl_capi_version.cli.fleet import change_fleet
+from kubectl_capi_version.cli.job import Job
 from kubectl_capi_version.cli.manner import Manner, changing
-from kubectl_capi_version.cli.moves import along_with_the_version, move
 from kubectl_capi_version.cli.session import Session, pass_session
 from kubectl_capi_version.model.cluster import Snapshot
 from kubectl_capi_version.model.errors import BadUsage
@@ -19,7 +18,8 @@ from kubectl_capi_version.plans.upgrade import choose_version, plan_upgrade
 @click.command(cls=options.FleetCommand)
 @options.clusters
 @click.argument("versions", metavar="VERSION[,VERSION]", type=values.VERSION.several())
-@along_with_the_version
+@options.variables
+@options.image
 @click.option("--keep-pins", is_flag=True, help="Go past groups that an annotation holds behind.")
 @changing
 @pass_session
@@ -47,16 +47,14 @@ def upgrade(
     """
     if len({each.series for each in versions}) < len(versions):
         raise BadUsage("give at most one version of each minor")
-    request = MoveRequest(None, variables, image, manner.allow, keep_pins)
-
-    def planner(snapshot: Snapshot, asked: MoveRequest = request) -> Plan:
-        version = asked.version or choose_version(snapshot, versions, only_up=not name)
-        return plan_upgrade(snapshot, replace(asked, version=version))
-
     selection = session.select_some(name, selector, all_namespaces)
+
+    def planner(snapshot: Snapshot) -> Plan:
+        version = choose_version(snapshot, versions, only_up=not name)
+        return plan_upgrade(snapshot, version, MoveRequest(variables, image, keep_pins))
+
+    job = Job(session, manner, planner)
     if name:
-        move(session, manner, selection, planner, request)
+        change(job, job.plan(selection))
     else:
-        change_fleet(
-            session, manner, selection, f"Upgrade to {', '.join(map(str, versions))}", planner
-        )
+        change_fleet(job, selection, f"Upgrade to {', '.join(map(str, versions))}")
