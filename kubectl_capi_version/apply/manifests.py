@@ -81,12 +81,8 @@ class Commit:
                 yield manifest, write, *self._copy(manifest, write, values)
             elif (raw := _edited(manifest.raw, values)) != manifest.raw:
                 text = self._text(manifest.file)
-                yield (
-                    manifest,
-                    write,
-                    raw,
-                    list(text.edits(text.node_at(manifest.path), manifest.raw, raw)),
-                )
+                splices = text.edits(text.node_at(manifest.path), manifest.raw, raw)
+                yield manifest, write, raw, list(splices)
         except Uneditable as error:
             raise NotEditable(f"{name}: {error}") from None
 
@@ -99,11 +95,8 @@ class Commit:
         node = text.node_at(manifest.path)
         if len(manifest.path) > 1 or node.flow_style:
             raise Uneditable(f"{write.original} is not a YAML document of its own")
-        given = (
-            differences(write.object["spec"], raw.get("spec"))
-            if raw["apiVersion"] == write.object["apiVersion"]
-            else {}
-        )
+        comparable = raw["apiVersion"] == write.object["apiVersion"]
+        given = differences(write.object["spec"], raw.get("spec")) if comparable else {}
         if unlike := [path for path, value in given.items() if value is not None]:
             raise Uneditable(
                 f"{spell(('spec', *unlike[0]))} is not as it is in the live {write.original}"
@@ -132,14 +125,9 @@ def _value(manifest: Manifest, key: Key, edit: Edit) -> tuple[FieldPath, Any]:
     """An edit in the manifest's own API version, if the manifest is where the value comes from."""
     path, name = path_in(manifest.raw, key, edit.path), manifest.file.name
     found = value_at(manifest.raw, path)
-    entry = next(
-        (
-            path[: at + 1]
-            for at, step in enumerate(path)
-            if isinstance(step, Item) and path[at - 1] != "variables"
-        ),
-        (),
-    )
+    # An entry of a list must be there already, except that a variable may be added.
+    listed = (at for at, step in enumerate(path) if isinstance(step, Item))
+    entry = next((path[: at + 1] for at in listed if path[at - 1] != "variables"), ())
     if isinstance(found, str) and found != edit.new and UNRENDERED.search(found):
         raise NotEditable(f"{name}: {spell(path)} comes from a template")
     same = found in (edit.old, edit.new) or f"v{found}" in (edit.old, edit.new)

@@ -22,40 +22,34 @@ def follow(
 ) -> Iterator[list[Arrival]]:
     """Give each look at the clusters. It ends after the one in which all have arrived."""
     deadline = time.monotonic() + timeout
-    stuck_since: dict[tuple[str, str], float] = {}
+    stuck_since: dict[tuple[Key, str], float] = {}
     asked: set[Key] = set()
-    depth = Depth.ROLLOUT if target.expectations else Depth.STATUS
-    for snapshot in source.watch(selection, depth):
+    watched, final = (Depth.ROLLOUT,) * 2 if target.expectations else (Depth.STATUS, Depth.MACHINES)
+    for snapshot in source.watch(selection, watched):
         arrivals, confirmed = _arrivals(snapshot, selection, target), False
         if _all_arrived(arrivals):
             # Watches can lag behind one another, and just after a new template a group's counters
             # can still look settled. So the last word goes to a fresh read of every Machine.
             with contextlib.suppress(Unreachable):
-                final = source.load(
-                    selection, Depth.ROLLOUT if target.expectations else Depth.MACHINES
-                )
-                arrivals, confirmed = _arrivals(final, selection, target), True
+                arrivals = _arrivals(source.load(selection, final), selection, target)
+                confirmed = True
         yield arrivals
         if confirmed and _all_arrived(arrivals):
             return
         _stop_if_superseded(arrivals, asked)
-        now = time.monotonic()
-        stuck = (
-            {}
-            if snapshot.stale
-            else {
-                (each.status.cluster.namespace, name): why
-                for each in arrivals
-                for name, why in each.stuck.items()
-            }
-        )
-        stuck_since = {name: stuck_since.get(name, now) for name in stuck}
-        for name, why in stuck.items():
-            if now >= min(stuck_since[name] + _PATIENCE_SECONDS, deadline):
-                command = Command(name[0], ("explain", name[1].partition("/")[0]))
-                raise Blocked(f"{name[1]} {why} and needs a person. To see why:", [command])
+        now, current = time.monotonic(), [] if snapshot.stale else arrivals
+        stuck = {
+            (each.status.cluster.key, name): why
+            for each in current
+            for name, why in each.stuck.items()
+        }
+        stuck_since = {each: stuck_since.get(each, now) for each in stuck}
+        for (key, name), why in stuck.items():
+            if now >= min(stuck_since[key, name] + _PATIENCE_SECONDS, deadline):
+                command = Command(key.namespace, ("explain", key.name))
+                raise Blocked(f"{name} {why} and needs a person. To see why:", [command])
         if now >= deadline:
-            raise TimedOut(f"timed out waiting for {_awaited([] if snapshot.stale else arrivals)}")
+            raise TimedOut(f"timed out waiting for {_awaited(current)}")
 
 
 def _all_arrived(arrivals: list[Arrival]) -> bool:
@@ -86,6 +80,5 @@ def _awaited(arrivals: list[Arrival]) -> str:
     if not late:
         return "the server"
     what = late[0].awaited or ", ".join(each.group.name for each in late[0].pending)
-    return f"{what} in {late[0].status.cluster.name}" + (
-        f", and {len(late) - 1} more" if late[1:] else ""
-    )
+    more = f", and {len(late) - 1} more" if late[1:] else ""
+    return f"{what} in {late[0].status.cluster.name}{more}"

@@ -134,11 +134,9 @@ class YamlText:
         return len(found[1]) if found else 2
 
     def _at(self, mark: Any) -> int:
-        return (
-            int(self._lines[mark.line] + mark.column)
-            if mark.line < len(self._lines)
-            else len(self.text)
-        )
+        if mark.line >= len(self._lines):
+            return len(self.text)
+        return int(self._lines[mark.line] + mark.column)
 
     def _end(self, node: Any) -> int:
         """Just past a node's last character. The parser's own end of a block is further on."""

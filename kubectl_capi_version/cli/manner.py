@@ -11,7 +11,6 @@ from kubectl_capi_version.cli import options, terminal
 from kubectl_capi_version.model.command import Advice
 from kubectl_capi_version.model.errors import BadUsage
 from kubectl_capi_version.model.objects import Raw
-from kubectl_capi_version.output.documents import serialize
 from kubectl_capi_version.output.text import Paint
 from kubectl_capi_version.rules.edits.gitops import GITOPS_MANAGED
 
@@ -44,7 +43,7 @@ class Manner:
     def show(self, text: Callable[[Paint], str], document: Callable[[], Raw]) -> None:
         """Show a plan. With -o patch, stdout is kept for the patch."""
         if self.output in ("json", "yaml"):
-            terminal.show(serialize(document(), self.output))
+            terminal.show_document(document(), self.output)
         else:
             click.echo(f"{text(terminal.painter())}\n", err=self.output == "patch")
 

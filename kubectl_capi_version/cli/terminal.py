@@ -7,12 +7,18 @@ from typing import TextIO
 import click
 
 from kubectl_capi_version.model.errors import Failure
+from kubectl_capi_version.model.objects import Raw
 from kubectl_capi_version.output.commands import Spell
+from kubectl_capi_version.output.documents import serialize
 from kubectl_capi_version.output.text import Paint, printable, unpainted
 
 
 def show(text: str) -> None:
     click.echo(text)
+
+
+def show_document(document: Raw, form: str) -> None:
+    show(serialize(document, form))
 
 
 def tell(line: str) -> None:

@@ -3,12 +3,12 @@
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from datetime import datetime, timezone
 
 from kubectl_capi_version.cli import terminal
 from kubectl_capi_version.cli.canvas import Canvas
 from kubectl_capi_version.cli.session import Session
 from kubectl_capi_version.model.cluster import Snapshot
+from kubectl_capi_version.model.time import utc_now
 from kubectl_capi_version.output.documents import serialize
 from kubectl_capi_version.output.status import Layout, status_document, status_rows
 from kubectl_capi_version.output.watch import changed_rows, screen
@@ -28,7 +28,9 @@ def show_changes(
         last: Look | None = None
         for snapshot in snapshots:
             session.warn_of_gaps(snapshot.inventory)
-            yield (last := last if last and last[0] is snapshot else (snapshot, assess(snapshot)))
+            if not last or last[0] is not snapshot:
+                last = snapshot, assess(snapshot)
+            yield last
 
     if output in ("json", "yaml"):
         _documents(session, _telling_of_outages(looks()), output)
@@ -41,14 +43,14 @@ def show_changes(
 def _redrawn(looks: Iterable[Look], layout: Layout) -> None:
     canvas, paint = Canvas(sys.stdout), terminal.painter()
     for snapshot, statuses in looks:
-        rows = status_rows(statuses, layout, datetime.now(timezone.utc))
+        rows = status_rows(statuses, layout, utc_now())
         canvas.draw(screen(rows, paint, canvas.size, snapshot.stale))
 
 
 def _lines(looks: Iterable[Look], layout: Layout) -> None:
     earlier = None
     for _, statuses in looks:
-        rows = status_rows(statuses, layout, datetime.now(timezone.utc))
+        rows = status_rows(statuses, layout, utc_now())
         for line in changed_rows(earlier, rows):
             terminal.show(line)
         earlier = rows if rows or earlier is not None else None

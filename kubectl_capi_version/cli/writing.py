@@ -12,7 +12,7 @@ from kubectl_capi_version.cli.job import Job
 from kubectl_capi_version.cli.progress import wait_for
 from kubectl_capi_version.cli.session import Session
 from kubectl_capi_version.model.cluster import Snapshot
-from kubectl_capi_version.model.command import Advice, Command
+from kubectl_capi_version.model.command import Advice
 from kubectl_capi_version.model.errors import Failure, Interrupted
 from kubectl_capi_version.model.plan import Plan, Wait
 from kubectl_capi_version.model.selection import Selection
@@ -32,9 +32,7 @@ def write(job: Job, plan: Plan) -> None:
         session.warn(
             "the topology controller has not seen this yet; check with `status` that it held"
         )
-    follow = Advice(
-        "To follow the rollout", Command(plan.cluster.namespace, ("wait", plan.cluster.name))
-    )
+    follow = Advice("To follow the rollout", plan.cluster.command("wait", plan.cluster.name))
     rolls = any(not effect.held for effect in plan.effects) and not manner.wait
     for advice in (*([follow] if rolls else ()), *plan.story.afterwards):
         for line in advice_lines(advice, session.spell):
@@ -93,7 +91,7 @@ def _undo(
             f"{lost}, and {back.version} may not be back ({why}). To put it back:",
             [back.story.command],
         ) from None
-    again = Command(cluster.namespace, ("downgrade", cluster.name))
+    again = cluster.command("downgrade", cluster.name)
     raise Failure(
         f"{lost}, so {back.version} was put back. To see what is still possible:", [again]
     )

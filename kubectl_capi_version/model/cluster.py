@@ -2,18 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 
 from kubectl_capi_version.model.cluster_class import ClassPatch, ClusterClass
-from kubectl_capi_version.model.group import Group, Mechanism, Part, Template, Variable
+from kubectl_capi_version.model.command import Command
+from kubectl_capi_version.model.group import Group, Mechanism, Part, Role, Template, Variable
 from kubectl_capi_version.model.inventory import Inventory, PinField
 from kubectl_capi_version.model.machine import Condition
-from kubectl_capi_version.model.objects import Fault, Key, Place
+from kubectl_capi_version.model.objects import Fault, Key, Place, kind_named
 from kubectl_capi_version.model.owner import Owner
 from kubectl_capi_version.model.paths import Path
 from kubectl_capi_version.model.version import Version
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, eq=False)
 class Cluster:
     key: Key
     exists: bool  # False where only its workers could be read
@@ -100,7 +102,15 @@ class Cluster:
 
     def find(self, namesake: Group) -> Group | None:
         """The same group, given as it is in another state of this cluster."""
-        return next((each for each in self.groups if each.identity == namesake.identity), None)
+        return self._by_identity.get(namesake.identity)
+
+    @cached_property
+    def _by_identity(self) -> dict[tuple[Role, str], Group]:
+        return {each.identity: each for each in reversed(self.groups)}
+
+    def command(self, *words: object) -> Command:
+        """One of the plugin's commands, in this cluster's namespace."""
+        return Command(self.namespace, tuple(map(str, words)))
 
     def answers_to(self, group: Group, address: str) -> bool:
         """Whether [CLUSTER/]NAME or KIND/NAME names this group."""
@@ -108,9 +118,7 @@ class Cluster:
         own = group.key.name if group.key else group.name
         if prefix in ("", self.name):
             return name in (group.name, own) or (not group.managed and own == f"{self.name}-{name}")
-        return (
-            name == own and prefix.partition(".")[0].lower().removesuffix("s") == group.kind.lower()
-        )
+        return name == own and kind_named(prefix) == group.kind.lower()
 
     def address(self, group: Group) -> str:
         """The plainest GROUP argument that names this group alone."""

@@ -62,10 +62,8 @@ class ClassPatch:
         return [variable for pointer, variable in self.copies.items() if _covers(pointer, path)]
 
     def selects(self, slot: Slot, template: Template, targets: tuple[Target, ...] = ()) -> bool:
-        return (self.api_version, self.kind) == (
-            template.api_version,
-            template.key.kind.name,
-        ) and any(
+        same_kind = (self.api_version, self.kind) == (template.api_version, template.key.kind.name)
+        return same_kind and any(
             each.role is slot.role and fnmatchcase(slot.worker_class, each.worker_class)
             for each in targets or self.targets
         )

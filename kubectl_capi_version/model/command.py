@@ -1,8 +1,9 @@
 """Commands that the plugin suggests."""
 
+import json
 from dataclasses import dataclass, replace
 
-from kubectl_capi_version.model.objects import Key
+from kubectl_capi_version.model.objects import Key, Raw
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +18,10 @@ class Command:
     def on(key: Key, verb: str, *words: str) -> "Command":
         """A kubectl command on one object."""
         return Command(key.namespace, (verb, f"{key.kind.resource}/{key.name}", *words), ours=False)
+
+    @staticmethod
+    def patch(key: Key, change: Raw) -> "Command":
+        return Command.on(key, "patch", "--type=merge", "-p", json.dumps(change))
 
     def plus(self, *words: str) -> "Command":
         return replace(self, words=(*self.words, *words))

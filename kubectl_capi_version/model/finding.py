@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum
 
-from kubectl_capi_version.model.command import Advice, Command
+from kubectl_capi_version.model.command import Advice
 from kubectl_capi_version.model.group import Group
 from kubectl_capi_version.model.objects import Key, Place
 
@@ -43,14 +43,9 @@ class Finding:
     cluster: Key | None
     place: Place
     message: str
-    remedy: str = ""
-    command: Command | None = None
-    steps: tuple[Advice, ...] = ()  # more commands, to run in this order
+    remedy: str = ""  # what to do, where no command does it
+    advice: tuple[Advice, ...] = ()  # commands, in the order in which to run them
     cause: Cause | None = None
-
-    @property
-    def advice(self) -> tuple[Advice, ...]:
-        return (Advice(self.remedy, self.command), *self.steps) if self.command else self.steps
 
     @property
     def stops_a_write(self) -> bool:

@@ -76,7 +76,7 @@ class Entry:
     overrides: Mapping[str, Variable]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Group:
     name: str
     role: Role

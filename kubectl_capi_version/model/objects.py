@@ -60,3 +60,8 @@ class Fault:
 
     def __str__(self) -> str:
         return f"{spell(self.place.path)} {self.problem}"
+
+
+def kind_named(resource: str) -> str:
+    """The kind, in lower case, of a word like `machinepools.cluster.x-k8s.io`."""
+    return resource.partition(".")[0].lower().removesuffix("s")

@@ -1,6 +1,10 @@
 """Kubernetes' timestamps, which are kept as text until someone asks how old one is."""
 
-from datetime import datetime
+from datetime import datetime, timezone
+
+
+def utc_now() -> datetime:
+    return datetime.now(timezone.utc)
 
 
 def seconds_since(timestamp: str, now: datetime) -> float | None:

@@ -91,9 +91,6 @@ class Version:
 
 def of_own_minor(versions: Sequence[Version], current: Version | None) -> Version | None:
     """The only version, or of several the one in the minor that a cluster is on."""
-    fitting = (
-        each
-        for each in versions
-        if len(versions) == 1 or (current and each.series == current.series)
-    )
-    return next(fitting, None)
+    if len(versions) == 1:
+        return versions[0]
+    return next((each for each in versions if current and each.series == current.series), None)

@@ -47,21 +47,15 @@ def check_markdown(review: Review, allowed: bool, locate: Locate, spell: Spell) 
     def item(finding: Finding) -> str:
         advice = [f"{each.lead}: {spell(each.command)}" for each in finding.advice]
         heading, _ = HEADINGS[finding.severity]
-        lines = [
-            f"- **{heading}** `{finding.rule}` in {_code(_where(finding, locate))}",
-            *(
-                f"  {_code(each)}"
-                for each in (finding.message, *(advice or [finding.remedy]))
-                if each
-            ),
-        ]
-        return "\\\n".join(lines)
+        title = f"- **{heading}** `{finding.rule}` in {_code(_where(finding, locate))}"
+        texts = filter(None, [finding.message, finding.remedy, *advice])
+        return "\\\n  ".join([title, *map(_code, texts)])
 
     return paragraphs(
         [f"### Cluster API check: {'passed' if allowed else 'failed'}"],
         [_summary(review)],
         _as_many_as_fit([item(each) for each in review.findings]),
-        [f"**{effects_heading(review.effects, forecast=True)}**"] if review.effects else (),
+        [f"**{effects_heading(review.effects, forecast=True)}:**"] if review.effects else (),
         _as_many_as_fit([f"- {_code(each)}" for each in describe_effects(review.effects)]),
     )
 

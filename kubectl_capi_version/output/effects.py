@@ -8,25 +8,21 @@ from kubectl_capi_version.output.text import count, printable
 
 
 def effect_lines(effects: Sequence[Effect], forecast: bool = False) -> Iterator[str]:
-    yield effects_heading(effects, forecast)
+    yield effects_heading(effects, forecast) + (":" if effects else ".")
     yield from (printable(f"  {each}") for each in describe_effects(effects))
 
 
-def effects_heading(effects: Sequence[Effect], forecast: bool) -> str:
+def effects_heading(effects: Sequence[Effect], forecast: bool = False) -> str:
     now = [effect for effect in effects if not effect.held]
     certain = sum(effect.machines for effect in now if effect.certain)
     possible = sum(effect.machines for effect in now if not effect.certain)
-    claims = [
-        *([f"replaces {count(certain, 'machine')}"] if certain else []),
-        *([f"may replace {count(possible, 'machine')}"] if possible else []),
-        *(
-            ["rolls groups whose size is not known"]
-            if any(not each.machines for each in now)
-            else []
-        ),
-    ]
-    claim = ", and ".join(claims) or "replaces no machines"
-    return f"{'Forecast: this' if forecast else 'This'} {claim}{':' if effects else '.'}"
+    claims = {
+        f"replaces {count(certain, 'machine')}": certain,
+        f"may replace {count(possible, 'machine')}": possible,
+        "rolls groups whose size is not known": not all(each.machines for each in now),
+    }
+    claim = ", and ".join(filter(claims.get, claims)) or "replaces no machines"
+    return f"{'Forecast: this' if forecast else 'This'} {claim}"
 
 
 def describe_effects(effects: Sequence[Effect]) -> Iterator[str]:

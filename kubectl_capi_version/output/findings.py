@@ -28,7 +28,7 @@ def finding_lines(
 
 
 def remedy_lines(finding: Finding, spell_command: Spell) -> Iterator[str]:
-    yield from () if finding.command else wrap(finding.remedy, indent="  ")
+    yield from wrap(finding.remedy, indent="  ")
     for advice in finding.advice:
         yield from advice_lines(advice, spell_command, indent="  ")
 
@@ -43,7 +43,7 @@ def finding_entry(finding: Finding, spell_command: Spell) -> Raw:
         "object": str(finding.place.key),
         "field": spell(finding.place.path),
         "message": finding.message,
-        "remedy": finding.remedy or next((each.lead for each in finding.steps), ""),
+        "remedy": finding.remedy or next((each.lead for each in finding.advice), ""),
         "command": next((spell_command(each.command) for each in finding.advice), None),
         "commands": [
             {"purpose": each.lead, "command": spell_command(each.command)}

@@ -40,7 +40,7 @@ def fleet_text(fleet: Fleet, heading: Sequence[str], paint: Paint) -> str:
         _distinct_writes(plans, paint),
         [
             ", ".join(f"{name}: {total}" for name, total in totals.items()),
-            effects_heading(effects, False)[:-1] + ".",
+            f"{effects_heading(effects)}.",
         ],
     )
 

@@ -31,18 +31,16 @@ def progress_bars(arrivals: Sequence[Arrival], namespaces: bool) -> Iterator[str
             yield printable(f"{name}: waiting for {arrival.awaited}")
         for each in arrival.status.groups:
             done, total = _done(each), each.group.wanted or 0
-            filled = (
-                _BAR * min(done, total) // total if total else _BAR * (each not in arrival.pending)
-            )
-            bar = f"[{'#' * filled:.<{_BAR}}] {done}/{total}"
+            share = min(done / total, 1) if total else each not in arrival.pending
+            bar = f"[{'#' * int(_BAR * share):.<{_BAR}}] {done}/{total}"
             cells = (
                 f"{name}/{each.group.name}",
                 bar,
-                str(each.desired or "-"),
+                each.desired or "-",
                 each.state.value,
                 each.note,
             )
-            rows.append([printable(cell) for cell in cells])
+            rows.append([printable(str(cell)) for cell in cells])
     yield from table(rows[0], rows[1:]).splitlines() if rows else ()
 
 
@@ -72,8 +70,7 @@ def arrival_line(arrival: Arrival) -> str:
     cluster, groups = arrival.status.cluster, arrival.status.groups
     if not groups:
         return f"The topology controller has reconciled {cluster.name}."
-    if len(groups) < len(cluster.groups) and not any(
-        each.state is State.UNKNOWN for each in groups
-    ):
+    verified = all(each.state is not State.UNKNOWN for each in groups)
+    if verified and len(groups) < len(cluster.groups):
         return " ".join(f"{cluster.name}/{each.group.name} runs {each.desired}." for each in groups)
     return at_rest_line(arrival.status)

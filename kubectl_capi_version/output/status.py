@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from kubectl_capi_version.model.cluster import Cluster
+from kubectl_capi_version.model.group import Pin
 from kubectl_capi_version.model.objects import Raw
 from kubectl_capi_version.model.version import Version
 from kubectl_capi_version.output.commands import Spell
@@ -60,9 +61,8 @@ def at_rest_line(status: ClusterStatus) -> str:
             f"{cluster.name} is done, says Cluster API. Unverified, since what they run cannot be "
             f"seen: {', '.join(unverified)}."
         )
-    return f"{cluster.name} runs {cluster.version}" + (
-        f"; pinned: {', '.join(pinned)}." if pinned else "."
-    )
+    pins = f"; pinned: {', '.join(pinned)}" if pinned else ""
+    return f"{cluster.name} runs {cluster.version}{pins}."
 
 
 def describe_running(running: Running) -> str:
@@ -145,7 +145,7 @@ def _cluster_entry(status: ClusterStatus, spell: Spell) -> Raw:
 
 
 def _group_entry(status: GroupStatus) -> Raw:
-    group, pin = status.group, status.group.pin
+    group = status.group
     return {
         "name": group.name,
         "kind": group.kind,
@@ -159,7 +159,10 @@ def _group_entry(status: GroupStatus) -> Raw:
         "ready": group.replicas.ready,
         "since": status.since or None,
         "note": status.note,
-        "pin": pin
-        and {"version": optional(pin.version), "mechanism": pin.mechanism.value}
-        | ({"reason": pin.reason} if pin.reason else {}),
+        "pin": _pin_entry(group.pin) if group.pin else None,
     }
+
+
+def _pin_entry(pin: Pin) -> Raw:
+    reason = {"reason": pin.reason} if pin.reason else {}
+    return {"version": optional(pin.version), "mechanism": pin.mechanism.value, **reason}

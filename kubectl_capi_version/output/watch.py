@@ -21,11 +21,8 @@ def screen(rows: Sequence[Row], paint: Paint, size: tuple[int, int], stale: str)
     # Judged with room for a note, so that the layout does not jump when one appears.
     if _width([row | {"NOTE": ""} for row in rows]) + 40 <= width:
         return [*warning, *status_table(rows, paint).splitlines()]
-    same = [
-        name
-        for name in _NAMING[:2]
-        if "GROUP" in rows[0] and len({row.get(name) for row in rows}) == 1
-    ]
+    shared = (name for name in _NAMING[:2] if len({row.get(name) for row in rows}) == 1)
+    same = list(shared) if "GROUP" in rows[0] else []
     dropped = "KIND", "NOTE", *same
     narrow = [{name: cell for name, cell in row.items() if name not in dropped} for row in rows]
     title = "/".join(filter(None, map(rows[0].get, same)))

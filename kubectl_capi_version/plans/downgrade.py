@@ -51,14 +51,14 @@ def plan_downgrade(snapshot: Snapshot, typed: Version | None, request: MoveReque
     if cluster.class_key:
         (draft.write if version == current else draft.write_unchecked)(values)
         draft.wait_for_controller()
-    higher = [each for each in followers(cluster) if each.spec and each.spec > version]
+    targets = [(each, spelled_for(each, version)) for each in followers(cluster)]
     # Those that are there already are waited for as well, since an earlier run may have sent them.
     in_turn = [
-        each
-        for each in followers(cluster)
-        if each in higher or each.spec == spelled_for(each, version)
+        (group, own)
+        for group, own in targets
+        if group.spec and (group.spec > version or group.spec == own)
     ]
-    move_in_turn(draft, ((each, spelled_for(each, version)) for each in in_turn), request.image)
+    move_in_turn(draft, in_turn, request.image)
 
     found = uptake(cluster, version)
     story = Story(
@@ -109,12 +109,12 @@ def plan_retreat(confirmed: Plan, now: Snapshot) -> Planner | None:
     """If a downgrade has lost its race with the controllers, the planner that undoes its write."""
     (cluster,), before, version = now.clusters, confirmed.cluster, confirmed.version
     lowering = next((step for step in confirmed.steps if turns_checks_off(step)), None)
-    if not (
-        isinstance(lowering, Patch) and version and before.version and version < before.version
-    ):
+    if not (isinstance(lowering, Patch) and version and before.version):
         return None
     overtaken = uptake(cluster, version).reach.value > uptake(before, version).reach.value
-    if not (overtaken and cluster.version == version and lowered_too_late(cluster)):
+    if not (
+        overtaken and cluster.version == version < before.version and lowered_too_late(cluster)
+    ):
         return None
     edits = (edit for edit in lowering.edits if edit.path != unsafe_place(cluster.key).path)
     values = dict(_undone(lowering, edit) for edit in edits)

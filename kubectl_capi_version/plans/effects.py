@@ -8,13 +8,15 @@ from collections.abc import Iterator
 
 from kubectl_capi_version.model.cluster import Cluster
 from kubectl_capi_version.model.group import Group, Part, Role
+from kubectl_capi_version.model.paths import Path
 from kubectl_capi_version.model.plan import Effect, Expectation
 from kubectl_capi_version.model.version import Version
 from kubectl_capi_version.rules.change import Change, Retemplated
+from kubectl_capi_version.schema.names import MACHINE_SPEC
 from kubectl_capi_version.status.chain import stops
 from kubectl_capi_version.status.uptake import unjoined
 
-Cause = tuple[str, bool]  # and whether it is certain
+Reason = tuple[str, bool]  # why a group rolls, and whether that is certain
 
 
 def forecast(change: Change) -> Iterator[Effect]:
@@ -22,16 +24,16 @@ def forecast(change: Change) -> Iterator[Effect]:
     if not before:
         return
     retemplated = list(change.retemplated)
+    removed = [old for _, old in change.removed_entries]
     for old in before.groups:
-        new = after.find(old)
-        if old.entry and not (new and new.entry):
+        if old in removed:
             yield Effect(after.key, old.name, _machines(old), "removed from the topology")
-        elif new and (
-            effect := _upgrade(before, old, after, new)
-            or _roll(before, old, after, new, retemplated)
-        ):
+        elif new := after.find(old):
+            effect = _upgrade(before, old, after, new) or _roll(
+                before, old, after, new, retemplated
+            )
             unsized = old.wanted is None and not old.observed and old.role is not Role.CONTROL_PLANE
-            if effect.machines or unsized:
+            if effect and (effect.machines or unsized):
                 yield effect
 
 
@@ -57,10 +59,19 @@ def expectations(change: Change) -> Iterator[Expectation]:
         values = {
             path: value
             for path, value in each.edits.items()
-            if not cluster.patches_setting(each.group, each.part, path)
+            if _is_read_back(each, path)
+            and not cluster.patches_setting(each.group, each.part, path)
         }
         if values and not cluster.defers(each.group):
             yield Expectation(cluster.key, each.group.name, each.part, values)
+
+
+def _is_read_back(each: Retemplated, path: Path) -> bool:
+    """Of a control plane's own template, only what configures its nodes is."""
+    if path[:2] != MACHINE_SPEC:
+        return False
+    own = (each.group.role, each.part) == (Role.CONTROL_PLANE, Part.BOOTSTRAP)
+    return not own or any(step in each.group.provider.bootstrap.split() for step in path[2:3])
 
 
 def _roll(
@@ -78,14 +89,8 @@ def _roll(
     if not causes:
         return None
     cause, certain = max(causes, key=lambda each: each[1])
-    return Effect(
-        after.key,
-        new.name,
-        _machines(old, after.destination(new)),
-        cause,
-        after.defers(new),
-        certain,
-    )
+    machines = _machines(old, after.destination(new))
+    return Effect(after.key, new.name, machines, cause, after.defers(new), certain)
 
 
 def _is_certain(cluster: Cluster, each: Retemplated) -> bool:
@@ -99,7 +104,7 @@ def _is_certain(cluster: Cluster, each: Retemplated) -> bool:
     return unpatched and not cluster_class.external_patches
 
 
-def _patch_causes(before: Cluster, old: Group, after: Cluster, new: Group) -> Iterator[Cause]:
+def _patch_causes(before: Cluster, old: Group, after: Cluster, new: Group) -> Iterator[Reason]:
     was, now = before.cluster_class, after.cluster_class
     if not new.entry:
         return
@@ -112,10 +117,8 @@ def _patch_causes(before: Cluster, old: Group, after: Cluster, new: Group) -> It
             yield "its variables or class changed", False
         return
     sources = [patch.source for patch in now.patches_of(new)]
-    if (
-        sources != [patch.source for patch in was.patches_of(old)]
-        or was.external_patches != now.external_patches
-    ):
+    earlier = [patch.source for patch in was.patches_of(old)]
+    if (sources, now.external_patches) != (earlier, was.external_patches):
         yield "a patch changed", False
     for name in changed:
         if now.external_patches or re.search(rf"\b{re.escape(name)}\b", "".join(sources)):

@@ -39,8 +39,8 @@ def image_variable(cluster: Cluster) -> str:
 
 def _image_variable(cluster: Cluster, group: Group) -> str | None:
     assert cluster.cluster_class
-    kind = cluster.templates_of(group)[Part.INFRASTRUCTURE].key.kind.name
     part = Part.INFRASTRUCTURE
+    kind = cluster.templates_of(group)[part].key.kind.name
     setters = [
         (patch, path)
         for path in image_paths(kind)

@@ -1,7 +1,7 @@
 """What `upgrade` and `downgrade` share: the request, and the two ways of moving a version."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,12 +27,9 @@ class MoveRequest:
 
     def command(self, verb: str, cluster: Cluster, version: Version) -> Command:
         image = [f"--image={self.image}"] if self.image else []
-        flags = (
-            *variable_flags(self.variables),
-            *image,
-            *(["--keep-pins"] if self.keep_pins else []),
-        )
-        return Command(cluster.namespace, (verb, cluster.name, str(version), *flags))
+        pins = ["--keep-pins"] if self.keep_pins else []
+        flags = *variable_flags(self.variables), *image, *pins
+        return cluster.command(verb, cluster.name, version, *flags)
 
 
 def topology_values(cluster: Cluster, version: Version, request: MoveRequest) -> dict[Place, Any]:
@@ -54,9 +51,7 @@ def move_in_turn(draft: Draft, targets: Iterable[tuple[Group, Version]], image: 
             for earlier in ahead:
                 draft.wait_for(earlier)
             ahead.clear()
-            new_image: Mapping[Place, Any] = (
-                with_image(draft, group, image) if image and not group.managed else {}
-            )
+            new_image = with_image(draft, group, image) if image and not group.managed else {}
             draft.write({**new_image, group.spec_place: group.spell(version)})
         ahead.append(group)
 
@@ -69,11 +64,8 @@ def spelled_for(group: Group, version: Version) -> Version:
     if spec.patch is None:
         return version.bare
     same_vendor = re.sub(r"\d+", "", spec.suffix) == re.sub(r"\d+", "", version.suffix)
-    return (
-        version
-        if same_vendor or (version.suffix and group.name == CONTROL_PLANE)
-        else version.spelled_like(spec)
-    )
+    as_typed = same_vendor or (version.suffix and group.name == CONTROL_PLANE)
+    return version if as_typed else version.spelled_like(spec)
 
 
 def followers(cluster: Cluster) -> list[Group]:

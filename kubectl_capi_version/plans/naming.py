@@ -6,6 +6,7 @@ from kubectl_capi_version.model.cluster import Cluster, Snapshot
 from kubectl_capi_version.model.command import Command
 from kubectl_capi_version.model.errors import BadUsage, Failure
 from kubectl_capi_version.model.group import Group
+from kubectl_capi_version.model.objects import kind_named
 from kubectl_capi_version.model.version import Version
 from kubectl_capi_version.schema.groups import CONTROL_PLANE
 
@@ -18,7 +19,7 @@ _CONTROL_PLANE_IS_THE_VERSION = (
 def cluster_named_in(address: str) -> str | None:
     """The cluster of CLUSTER/NAME. KIND/NAME, as `kubectl get -o name` prints it, has none."""
     prefix, slash, _ = address.partition("/")
-    kind = prefix.partition(".")[0].lower().removesuffix("s")
+    kind = kind_named(prefix)
     is_kind = kind in ("machinedeployment", "machinepool") or (
         kind.endswith("controlplane") and "." in prefix
     )
@@ -34,7 +35,7 @@ def find_group(snapshot: Snapshot, address: str, verb: str, *rest: str) -> tuple
 
     def commands(choices: list[tuple[Cluster, Group]]) -> list[Command]:
         return [
-            Command(cluster.namespace, (verb, cluster.address(group), *rest))
+            cluster.command(verb, cluster.address(group), *rest)
             for cluster, group in choices[:_MOST_SUGGESTIONS]
         ]
 

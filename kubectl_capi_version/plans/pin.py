@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from kubectl_capi_version.model.cluster import Cluster, Snapshot
-from kubectl_capi_version.model.command import Advice, Command
+from kubectl_capi_version.model.command import Advice
 from kubectl_capi_version.model.errors import BadUsage, Failure
 from kubectl_capi_version.model.group import Entry, Group, Mechanism, Role
 from kubectl_capi_version.model.inventory import PinField
@@ -59,9 +59,9 @@ def plan_pin(snapshot: Snapshot, request: PinRequest) -> Plan:
     story = Story(
         title=f"Pin {address} at {version}",
         outcome=f"{address} is pinned at {version} ({mechanism.value}).",
-        command=Command(cluster.namespace, ("pin", address, str(version), *request.flags)),
+        command=cluster.command("pin", address, version, *request.flags),
         notes=tuple(_costs(mechanism, worker)),
-        afterwards=(Advice("To release it", Command(cluster.namespace, ("unpin", address))),),
+        afterwards=(Advice("To release it", cluster.command("unpin", address)),),
     )
     plan = draft.finish(story, [worker])
     return replace(plan, races=worker.managed and worker.spec != cluster.version)

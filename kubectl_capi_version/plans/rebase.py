@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from kubectl_capi_version.model.cluster import Cluster, Snapshot
-from kubectl_capi_version.model.command import Advice, Command
+from kubectl_capi_version.model.command import Advice
 from kubectl_capi_version.model.errors import NotConcerned
 from kubectl_capi_version.model.objects import Key, Place
 from kubectl_capi_version.model.paths import Item
@@ -43,9 +43,7 @@ def plan_rebase(snapshot: Snapshot, request: RebaseRequest) -> Plan:
     story = Story(
         title=f"Rebase {cluster.name} onto {_address(key, cluster)}",
         outcome=f"{cluster.name} uses {key}.",
-        command=Command(
-            cluster.namespace, ("rebase", cluster.name, _address(key, cluster), *flags)
-        ),
+        command=cluster.command("rebase", cluster.name, _address(key, cluster), *flags),
         afterwards=(way_back(cluster, draft.cluster),),
     )
     return draft.finish(story, ())
@@ -67,13 +65,8 @@ def class_values(cluster: Cluster, key: Key) -> dict[Place, Any]:
 
 def way_back(before: Cluster, after: Cluster) -> Advice:
     assert before.class_key
-    words = (
-        "rebase",
-        before.name,
-        _address(before.class_key, after),
-        *_variables_back(before, after),
-    )
-    return Advice("To go back", Command(before.namespace, words))
+    command = before.command("rebase", before.name, _address(before.class_key, after))
+    return Advice("To go back", command.plus(*_variables_back(before, after)))
 
 
 def _variables_back(before: Cluster, after: Cluster) -> Iterator[str]:

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any
 
 from kubectl_capi_version.model.cluster import Snapshot
-from kubectl_capi_version.model.command import Command
 from kubectl_capi_version.model.objects import Place
 from kubectl_capi_version.model.plan import Plan, Story
 from kubectl_capi_version.model.version import Version
@@ -29,9 +28,7 @@ def plan_restore(snapshot: Snapshot, version: Version, values: Mapping[Place, An
     story = Story(
         title=f"Put {cluster.name} back on {version}",
         outcome=f"{cluster.name} asks for {version} again, so its upgrade goes on.",
-        command=Command(
-            cluster.namespace, ("upgrade", cluster.name, str(cluster.control_plane.spec))
-        ),
+        command=cluster.command("upgrade", cluster.name, cluster.control_plane.spec),
         notes=(
             f"The version was lowered to {current} after the control plane had taken "
             f"{cluster.control_plane.spec}. Until the two agree, the cluster cannot be reconciled.",

@@ -1,11 +1,11 @@
 """Pointing a group at another template."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from kubectl_capi_version.model.cluster import Cluster, Snapshot
-from kubectl_capi_version.model.command import Advice, Command
+from kubectl_capi_version.model.command import Advice
 from kubectl_capi_version.model.errors import BadUsage, Failure
 from kubectl_capi_version.model.group import Group, Part, Role, Template
 from kubectl_capi_version.model.objects import Key
@@ -52,24 +52,20 @@ def plan_rotate(snapshot: Snapshot, key: Key, request: RotateRequest) -> Plan:
     own = tuple(each for each in snapshot.clusters if each.key == key)
     cluster, group = request.locate(Snapshot(own, snapshot.inventory))
     template, address = _template(cluster, group, request), cluster.address(group)
-    command = Command(cluster.namespace, ("rotate", address, *request.flags()))
+    command = cluster.command("rotate", address, *request.flags())
     draft = Draft(snapshot, cluster, TemplateGoal(None if request.scope else command))
     name = request.to or copy_with(draft, template, _values(template, request))
-    repointed = {template.reference.at("name"): name}
+    reference = template.reference.at("name")
     if request.scope == "cluster" and cluster.class_key and name != template.key.name:
-        values = {place.path: value for place, value in repointed.items()}
-        copy = copy_object(
-            snapshot.inventory.objects[cluster.class_key], values, request.class_name
-        )
+        original = snapshot.inventory.objects[cluster.class_key]
+        copy = copy_object(original, {reference.path: name}, request.class_name)
         draft.create(copy)
         draft.write(class_values(cluster, copy.key))
         back = way_back(cluster, draft.cluster)
     else:
-        draft.write(repointed)
-        undo = RotateRequest(
-            address, request.part, None, (), template.key.name, request.scope, None
-        )
-        back = Advice("To go back", Command(cluster.namespace, ("rotate", address, *undo.flags())))
+        draft.write({reference: name})
+        undo = replace(request, image=None, fields=(), to=template.key.name, class_name=None)
+        back = Advice("To go back", cluster.command("rotate", address, *undo.flags()))
     story = Story(
         title=f"Rotate the {request.part.value} template of {address}",
         outcome=f"{address} is to be made from {template.key.kind.name}/{name}.",

@@ -12,6 +12,7 @@ from kubectl_capi_version.plans.draft import Draft
 from kubectl_capi_version.plans.values import decoded
 from kubectl_capi_version.schema.copies import copy_object
 from kubectl_capi_version.schema.images import image_paths, image_values
+from kubectl_capi_version.schema.names import MACHINE_SPEC
 
 _STEP = r"(?:^|\.)([^.\[\]]+)|\[([^\[\]]+)\]"
 
@@ -61,7 +62,7 @@ def field_path(field: str) -> Path:
         raise BadUsage(f'"{field}" is not a path like rootVolume.size or files[0].path')
     words = [dotted or bracketed for dotted, bracketed in re.findall(_STEP, field)]
     steps = tuple(int(word) if word.isdecimal() else word for word in words)
-    return steps[1:] if steps[0] == "spec" and steps[1:] else ("template", "spec", *steps)
+    return steps[1:] if steps[0] == "spec" and steps[1:] else (*MACHINE_SPEC, *steps)
 
 
 def _content(template: Template) -> Raw:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from kubectl_capi_version.model.cluster import Cluster, Snapshot
-from kubectl_capi_version.model.command import Advice, Command
+from kubectl_capi_version.model.command import Advice
 from kubectl_capi_version.model.group import Entry, Group, Mechanism
 from kubectl_capi_version.model.objects import Place
 from kubectl_capi_version.model.plan import Plan, Story
@@ -42,20 +42,20 @@ def plan_unpin(snapshot: Snapshot, request: UnpinRequest) -> Plan:
     story = Story(
         title=f"Unpin {address}",
         outcome=f"{address} is not pinned.",
-        command=Command(cluster.namespace, ("unpin", address)),
+        command=cluster.command("unpin", address),
         notes=(stays,) if not worker.managed and worker.spec != cluster.version else (),
     )
     plan = draft.finish(story, [worker])
     if plan.effects:
         return plan
     if story.notes and cluster.version and not cluster.class_key:
-        onward = Command(cluster.namespace, ("upgrade", cluster.name, str(cluster.version)))
-        return replace(
-            plan, story=replace(story, afterwards=(Advice("To bring it along", onward),))
+        then = Advice(
+            "To bring it along", cluster.command("upgrade", cluster.name, cluster.version)
         )
-    reason = [f"--reason={worker.pin.reason}"] if worker.pin and worker.pin.reason else []
-    back = Advice("To hold it again", Command(cluster.namespace, ("pin", address, *reason)))
-    return replace(plan, story=replace(story, afterwards=(back,)))
+    else:
+        reason = [f"--reason={worker.pin.reason}"] if worker.pin and worker.pin.reason else []
+        then = Advice("To hold it again", cluster.command("pin", address, *reason))
+    return replace(plan, story=replace(story, afterwards=(then,)))
 
 
 def release_annotation(

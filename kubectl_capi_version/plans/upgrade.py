@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from kubectl_capi_version.model.cluster import Cluster, Snapshot
-from kubectl_capi_version.model.command import Advice, Command
+from kubectl_capi_version.model.command import Advice
 from kubectl_capi_version.model.errors import BadUsage, NotConcerned
 from kubectl_capi_version.model.group import Role
 from kubectl_capi_version.model.plan import Plan, Story
@@ -48,7 +48,7 @@ def plan_upgrade(snapshot: Snapshot, typed: Version, request: MoveRequest) -> Pl
         behind = (each for each in followers(cluster) if each.spec and not each.spec > version)
         move_in_turn(draft, ((each, spelled_for(each, version)) for each in behind), request.image)
 
-    back = Command(cluster.namespace, ("downgrade", cluster.name, str(current)))
+    back = cluster.command("downgrade", cluster.name, current)
     story = Story(
         title=f"Upgrade {cluster.name} to {version}",
         outcome=f"{cluster.name} asks for {version}.",
@@ -79,12 +79,9 @@ def _route(cluster: Cluster, current: Version, version: Version) -> Iterator[str
             yield f"The workers go {path(stops(cluster, worker, current, version))}."
     if not cluster.class_key and len(moving) > 1:
         yield "This command moves the groups one by one, and must run until the last has begun."
-    if staying := [
-        f"{each.name} on {each.spec}"
-        for each in cluster.workers
-        if each not in moving and each.spec
-    ]:
-        yield f"These stay as they are: {', '.join(staying)}."
+    if staying := [each for each in cluster.workers if each.spec and each not in moving]:
+        listed = ", ".join(f"{each.name} on {each.spec}" for each in staying)
+        yield f"These stay as they are: {listed}."
 
 
 def _two_writes(cluster: Cluster, request: MoveRequest) -> Iterator[str]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from kubectl_capi_version.model.cluster import Cluster
@@ -28,6 +27,13 @@ class Retemplated:
         return self.was.content is not None and self.now.content is not None
 
     @property
+    def is_new(self) -> bool:
+        """Outside a topology a new name is a new template; within one, only new content is."""
+        if self.group.managed and self.known:
+            return self.was.content != self.now.content
+        return self.was.key != self.now.key
+
+    @property
     def edits(self) -> dict[Path, Any]:
         return differences(self.was.content, self.now.content) if self.known else {}
 
@@ -51,11 +57,7 @@ class Change:
     others: tuple[str, ...] = ()  # the groups that a plan rolls besides those that it is about
 
     def previous(self, group: Group) -> Group | None:
-        return self._earlier.get(group.identity)
-
-    @cached_property
-    def _earlier(self) -> dict[object, Group]:
-        return {each.identity: each for each in reversed(self.before.groups)} if self.before else {}
+        return self.before.find(group) if self.before else None
 
     @property
     def versions(self) -> tuple[Version, Version] | None:
@@ -65,9 +67,10 @@ class Change:
 
     @property
     def raised_to(self) -> Version | None:
-        return (
-            self.versions[1] if self.versions and not self.versions[1] < self.versions[0] else None
-        )
+        if not self.versions:
+            return None
+        old, new = self.versions
+        return None if new < old else new
 
     @property
     def pin_goal(self) -> PinGoal | None:
@@ -97,6 +100,14 @@ class Change:
         return (
             (old.entry, new.entry, new) for old, new in self.kept_workers if old.entry and new.entry
         )
+
+    @property
+    def removed_entries(self) -> Iterator[tuple[Entry, Group]]:
+        """Each entry that is no longer in the topology, with its worker as it was."""
+        for old in self.before.workers if self.before else ():
+            new = self.after.find(old)
+            if old.entry and not (new and new.entry):
+                yield old.entry, old
 
     @property
     def field_pins(self) -> Iterator[FieldPin]:
@@ -136,22 +147,14 @@ class Change:
 
     @property
     def retemplated(self) -> Iterator[Retemplated]:
-        """Each template that a group is now to be made from, in place of another.
-
-        Outside a topology a new name is a new template; within one, only new content is.
-        """
+        """Each template that a group is now to be made from, in place of another."""
         for group in () if self.before is self.after else self.after.groups:
             old = self.previous(group)
             earlier = self.before.templates_of(old) if self.before and old else {}
             for part, now in self.after.templates_of(group).items():
-                if was := earlier.get(part):
-                    each = Retemplated(group, part, was, now)
-                    if (
-                        was.content != now.content
-                        if group.managed and each.known
-                        else was.key != now.key
-                    ):
-                        yield each
+                was = earlier.get(part)
+                if was and (each := Retemplated(group, part, was, now)).is_new:
+                    yield each
 
     def blame(self, in_cluster: Place, in_class: Place) -> Place:
         """Where a Cluster and its class disagree, point to the one that is being written."""

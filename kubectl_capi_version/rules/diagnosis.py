@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import datetime
 
 from kubectl_capi_version.model.cluster import Cluster
-from kubectl_capi_version.model.finding import Cause
+from kubectl_capi_version.model.finding import Cause, Finding
 from kubectl_capi_version.model.group import Group, Role
 from kubectl_capi_version.rules.judge import judge, standing, verdict
 from kubectl_capi_version.rules.situation import Situation, Unexplained
@@ -19,19 +19,21 @@ def diagnose(cluster: Cluster, now: datetime) -> ClusterStatus:
     explained = {name for each in causes if each.cause for name in each.cause.groups}
     rest = [each for each in seen.pending if each.group.name not in explained]
     ahead = {each.group.name: _awaited(each, seen.pending, explained) for each in rest}
-    causes += judge(
-        Unexplained(cluster, tuple(each for each in rest if not ahead[each.group.name]), now)
-    )
+    unexplained = tuple(each for each in rest if not ahead[each.group.name])
+    causes += judge(Unexplained(cluster, unexplained, now))
     for name, first in ahead.items():
-        at = next(
-            (at for at, each in enumerate(causes) if each.cause and first in each.cause.groups),
-            None,
-        )
-        if at is not None and (cause := causes[at].cause):
-            causes[at] = replace(causes[at], cause=replace(cause, waiting=(*cause.waiting, name)))
+        _fold(causes, name, first)
     own = [each.cause for each in causes if each.cause]
     groups = tuple(_annotated(each, own) for each in seen.status.groups)
     return ClusterStatus(cluster, groups, (*causes, *verdict(standing(cluster), ())))
+
+
+def _fold(causes: list[Finding], name: str, first: str | None) -> None:
+    """List a group under the first cause of the one that it waits for."""
+    for at, each in enumerate(causes):
+        if (cause := each.cause) and first in cause.groups:
+            causes[at] = replace(each, cause=replace(cause, waiting=(*cause.waiting, name)))
+            return
 
 
 def _awaited(
@@ -44,11 +46,8 @@ def _awaited(
     if status.state not in (State.WAITING, State.PROVISIONING):
         return None
     for other in pending:
-        if other is status:
-            continue
-        if _goes_first(other.group, group, status.state) and (
-            other.state is not State.WAITING or other.group.name in explained
-        ):
+        is_cause = other.state is not State.WAITING or other.group.name in explained
+        if other is not status and is_cause and _goes_first(other.group, group, status.state):
             return other.group.name
     return None
 

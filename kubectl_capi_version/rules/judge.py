@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 
 from kubectl_capi_version.model.cluster import Cluster
-from kubectl_capi_version.model.command import Command
+from kubectl_capi_version.model.command import Advice, Command
 from kubectl_capi_version.model.finding import Finding, Severity
 from kubectl_capi_version.rules.catalogue import RULES
 from kubectl_capi_version.rules.change import (
@@ -55,7 +55,7 @@ def _softened(finding: Finding) -> Finding:
 
 
 def _lifted(finding: Finding) -> Finding:
-    return replace(_softened(finding), remedy="", command=None, steps=())
+    return replace(_softened(finding), remedy="", advice=())
 
 
 def _findings(change: Subject, rules: Iterable[Rule]) -> Iterator[Finding]:
@@ -69,7 +69,9 @@ def _finding(rule: Rule, change: Subject, problem: Problem) -> Finding:
     seen = not isinstance(change, Change) or problem.place.key in change.written
     about = change.after if isinstance(change, Change) else getattr(change, "cluster", None)
     cluster = about.key if about else None
-    words = tuple(map(str, problem.command))
+    namespace = (cluster or problem.place.key).namespace
+    command = Command(namespace, tuple(map(str, problem.command)))
+    first = [Advice(problem.remedy, command)] if problem.command else []
     return Finding(
         rule=rule.name,
         severity=problem.severity or rule.severity,
@@ -77,8 +79,7 @@ def _finding(rule: Rule, change: Subject, problem: Problem) -> Finding:
         cluster=cluster,
         place=problem.place,
         message=problem.message,
-        remedy=problem.remedy,
-        steps=problem.steps,
+        remedy="" if first else problem.remedy,
+        advice=(*first, *problem.steps),
         cause=problem.cause,
-        command=Command((cluster or problem.place.key).namespace, words) if words else None,
     )

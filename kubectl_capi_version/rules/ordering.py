@@ -18,7 +18,7 @@ def _compare(one: Version, other: Version) -> int:
     left, right = _semantic(one), _semantic(other)
     if order := left.compare(right):
         return order
-    ours, theirs = ((each.build or "").split(".") if each.build else [] for each in (left, right))
+    ours, theirs = (each.build.split(".") if each.build else [] for each in (left, right))
     for mine, yours in zip(ours, theirs, strict=False):
         if mine.isdigit() and yours.isdigit():
             order = int(mine) - int(yours)

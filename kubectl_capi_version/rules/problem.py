@@ -13,9 +13,9 @@ UNCHECKED = Severity.UNCHECKED
 class Problem:
     place: Place
     message: str
-    remedy: str = ""
-    command: tuple[object, ...] = ()
+    remedy: str = ""  # a sentence, or the words that lead up to the command
+    command: tuple[object, ...] = ()  # the words of one of the plugin's
     severity: Severity | None = None  # where it is not the rule's own
     admitted: bool = False  # Cluster API lets this case of its rule through
-    steps: tuple[Advice, ...] = ()
+    steps: tuple[Advice, ...] = ()  # more commands, to run in this order
     cause: Cause | None = None

@@ -27,9 +27,8 @@ class Situation:
     def severity_of(self, since: str) -> Severity:
         """How much to make of something that is normal for a while."""
         seconds = seconds_since(since, self.now)
-        return (
-            Severity.INFO if seconds is not None and seconds < _USUAL_SECONDS else Severity.WARNING
-        )
+        is_usual = seconds is not None and seconds < _USUAL_SECONDS
+        return Severity.INFO if is_usual else Severity.WARNING
 
 
 @dataclass(frozen=True)
@@ -42,8 +41,7 @@ def quoted(conditions: Mapping[str, Condition], names: Iterable[str]) -> Iterato
     for name in names:
         if condition := conditions.get(name):
             lines = condition.message.splitlines() or [condition.reason]
-            yield from (
-                [f"{name}: {lines[0]}"]
-                if len(lines) == 1
-                else [f"{name}:", *(f"  {each}" for each in lines)]
-            )
+            if len(lines) == 1:
+                yield f"{name}: {lines[0]}"
+            else:
+                yield from (f"{name}:", *(f"  {each}" for each in lines))

@@ -82,16 +82,15 @@ def _templates(
         for part in Part:
             holders[Slot(role, worker.text("class"), part)] = _body(worker).under(part.value)
     for slot, holder in holders.items():
-        yield (
-            slot,
-            read_template(holder.under("ref" if "ref" in holder.raw else "templateRef"), inventory),
-        )
+        reference = holder.under("ref" if "ref" in holder.raw else "templateRef")
+        yield slot, read_template(reference, inventory)
 
 
 def _patch(patch: Fields, definition: Fields) -> ClassPatch:
     selector = definition.under("selector")
     operations = list(definition.each("jsonPatches", by="path"))
     copied = {each.text("path"): each.text("valueFrom", "variable") for each in operations}
+    source = [patch.text("enabledIf"), [each.raw for each in operations]]
     return ClassPatch(
         place=patch.place,
         api_version=selector.text("apiVersion"),
@@ -100,11 +99,7 @@ def _patch(patch: Fields, definition: Fields) -> ClassPatch:
         paths=tuple(each.text("path") for each in operations),
         copies={path: variable for path, variable in copied.items() if variable},
         conditional=bool(patch.text("enabledIf")),
-        source=json.dumps(
-            [patch.text("enabledIf"), [each.raw for each in operations]],
-            sort_keys=True,
-            default=str,
-        ),
+        source=json.dumps(source, sort_keys=True, default=str),
     )
 
 

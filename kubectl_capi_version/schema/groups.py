@@ -24,19 +24,14 @@ CONTROL_PLANE = "control-plane"
 def read_control_plane(fields: Fields, owned: Owned, inventory: Inventory) -> Group:
     """Read a control plane of any kind, by Cluster API's contract and its provider's entry."""
     key, spec, status = fields.place.key, fields.under("spec"), fields.under("status")
-    provider = provider_of(key)
-    field = (
-        provider.older_spec_field
-        if provider.older_spec_field in spec.raw and "version" not in spec.raw
-        else "version"
-    )
-    lowest = next(
-        filter(None, (status.version(each, bare=True) for each in provider.status_fields)), None
-    )
+    provider = provider_of(key.kind.name)
+    has_older_field = provider.older_spec_field in spec.raw and "version" not in spec.raw
+    field = provider.older_spec_field if has_older_field else "version"
+    reports = (status.version(each, bare=True) for each in provider.status_fields)
+    lowest = next(filter(None, reports), None)
     observed_generation = status.number("observedGeneration")
-    conditions = (
-        fields.conditions() if key.kind == KUBEADM_CONTROL_PLANE else fields.all_conditions()
-    )
+    is_kubeadm = key.kind == KUBEADM_CONTROL_PLANE
+    conditions = fields.conditions() if is_kubeadm else fields.all_conditions()
     return _group(
         fields,
         owned,
@@ -44,7 +39,7 @@ def read_control_plane(fields: Fields, owned: Owned, inventory: Inventory) -> Gr
         role=Role.CONTROL_PLANE,
         # The contract does not ask a control plane for an observedGeneration.
         fresh=observed_generation is None or fields.has_reached(observed_generation),
-        spec=spec.version(field, bare=key.kind != KUBEADM_CONTROL_PLANE),
+        spec=spec.version(field, bare=not is_kubeadm),
         spec_place=spec.place.at(field),
         reported=_counted(fields) or ({lowest: None} if lowest else {}),
         initialized=status.flag("initialization", "controlPlaneInitialized")
@@ -64,20 +59,12 @@ def read_worker(fields: Fields, owned: Owned, inventory: Inventory) -> Group:
     topology_name = fields.text("metadata", "labels", name_label)
     templates = worker_templates(fields, inventory)
     # A pool's provider keeps an object of its own, which knows more than the pool does.
-    key = (
-        templates[Part.INFRASTRUCTURE].key
-        if role is Role.POOL and Part.INFRASTRUCTURE in templates
-        else None
-    )
-    backing, provider = (
-        Fields.of(inventory, key) if key else Fields({}, fields.place),
-        provider_of(key),
-    )
-    holder = (
-        backing.under("spec")
-        if provider.openshift and backing.raw
-        else fields.under("spec", "template", "spec")
-    )
+    own = templates.get(Part.INFRASTRUCTURE) if role is Role.POOL else None
+    backing = Fields.of(inventory, own.key) if own else Fields({}, fields.place)
+    provider = provider_of(own.key.kind.name if own else "")
+    holder = fields.under("spec", "template", "spec")
+    if provider.openshift and backing.raw:
+        holder = backing.under("spec")
     theirs = backing.all_conditions()
     return _group(
         fields,

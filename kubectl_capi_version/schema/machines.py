@@ -35,11 +35,8 @@ def read_owned(inventory: Inventory) -> defaultdict[Key, Owned]:
             for owner in fields.owners():
                 group, machine_set = sets.get(owner, (owner, None))
                 if group.kind == MACHINE_SET:  # it was not read
-                    group = Key(
-                        DEPLOYMENT,
-                        key.namespace,
-                        fields.text("metadata", "labels", DEPLOYMENT_LABEL),
-                    )
+                    name = fields.text("metadata", "labels", DEPLOYMENT_LABEL)
+                    group = Key(DEPLOYMENT, key.namespace, name)
                 owned[group].machines.append(_machine(fields, machine_set, inventory))
     return owned
 

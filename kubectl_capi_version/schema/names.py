@@ -15,6 +15,8 @@ KUBEADM_CONTROL_PLANE = Kind(f"controlplane.{CORE}", "KubeadmControlPlane")
 KUBEADM_TEMPLATE = Kind(f"bootstrap.{CORE}", "KubeadmConfigTemplate")
 JUDGED_KINDS = (CLUSTER, CLUSTER_CLASS, DEPLOYMENT, POOL)
 
+MACHINE_SPEC = ("template", "spec")  # under a template's spec
+
 CLUSTER_LABEL = f"{CORE}/cluster-name"
 DEPLOYMENT_LABEL = f"{CORE}/deployment-name"
 

@@ -46,11 +46,8 @@ def _apply(key: Key, old: Raw, manifest: Raw) -> Raw:
     metadata = old["metadata"] | manifest["metadata"]
     for name in "labels", "annotations":
         # An apply leaves the labels and annotations of others; this one we never count on.
-        kept = {
-            each: value
-            for each, value in stored.strings("metadata", name).items()
-            if each != UNSAFE
-        }
+        kept = dict(stored.strings("metadata", name))
+        kept.pop(UNSAFE, None)
         metadata[name] = kept | (given.get(dict, "metadata", name) or {}) or None
     raw = manifest | {"metadata": metadata, "status": old.get("status")}
     if key.kind == CLUSTER and isinstance(manifest.get("spec"), dict):

@@ -30,9 +30,8 @@ def read_owner(fields: Fields) -> Owner | None:
     by_manager = (_MANAGERS[managers[0]["manager"]], "") if managers else None
     tool, name = _marked(fields, labels, annotations) or by_manager or ("kubectl apply", "")
     syncs = tool != "kubectl apply"
-    if not (syncs or LAST_APPLIED in annotations) or (
-        tool == _FLUX and _flux_passes_over(labels | annotations)
-    ):
+    passed_over = tool == _FLUX and _flux_passes_over(labels | annotations)
+    if passed_over or not (syncs or LAST_APPLIED in annotations):
         return None
     manifest = last_applied(fields)
     server_side = tool == _FLUX or any(each.get("operation") == "Apply" for each in managers)
@@ -63,9 +62,8 @@ def _marked(
 ) -> tuple[str, str] | None:
     for tool, domain in ("Flux HelmRelease", "helm"), (_FLUX, "kustomize"):
         if name := labels.get(f"{domain}.toolkit.fluxcd.io/name"):
-            return tool, "/".join(
-                filter(None, [labels.get(f"{domain}.toolkit.fluxcd.io/namespace"), name])
-            )
+            home = labels.get(f"{domain}.toolkit.fluxcd.io/namespace")
+            return tool, f"{home}/{name}" if home else name
     # Argo CD ignores a tracking id that names another object, as a copied one does.
     kind, namespace, own = fields.place.key
     application, _, tracked = annotations.get("argocd.argoproj.io/tracking-id", "").partition(":")
@@ -92,10 +90,9 @@ def _manages(entry: Raw, path: Path) -> bool:
     for step in path:
         if owned == {}:
             return True  # it owns all of a list that has no keys
-        name = (
-            f"k:{json.dumps({step.by: step.name}, separators=(',', ':'))}"
-            if isinstance(step, Item)
-            else f"f:{step}"
-        )
+        if isinstance(step, Item):
+            name = "k:" + json.dumps({step.by: step.name}, separators=(",", ":"))
+        else:
+            name = f"f:{step}"
         owned = value_at(owned, (name,))
     return owned is not None

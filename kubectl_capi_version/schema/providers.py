@@ -1,11 +1,11 @@
-"""The control planes and pools that need more than the contract. A new one needs one line."""
+"""All that is particular to a provider. A new one needs only its entries here."""
 
-from kubectl_capi_version.model.objects import Key
 from kubectl_capi_version.model.provider import Provider
 
 _AZURE_BUSY = ("Creating", "Updating")
 
 PROVIDERS = {
+    # Control planes. AKS through ASO and Kamaji keep to the contract.
     "KubeadmControlPlane": Provider(refuses_jumps=True),
     "AWSManagedControlPlane": Provider("EKSControlPlaneUpdating", by_minor=True),
     "ROSAControlPlane": Provider("ROSAControlPlaneUpgrading", openshift=True),
@@ -17,8 +17,14 @@ PROVIDERS = {
         older_spec_field="controlPlaneVersion",
         status_fields=("version", "currentVersion"),
     ),
-    "K0sControlPlane": Provider(in_place=True, refuses_jumps=True),
+    "K0sControlPlane": Provider(in_place=True, refuses_jumps=True, bootstrap="k0sConfigSpec"),
     "K0smotronControlPlane": Provider(refuses_jumps=True),
+    "KThreesControlPlane": Provider(bootstrap="kthreesConfigSpec"),
+    "RKE2ControlPlane": Provider(
+        bootstrap="agentConfig serverConfig files preRKE2Commands postRKE2Commands"
+    ),
+    "TalosControlPlane": Provider(bootstrap="controlPlaneConfig"),
+    # Pools, whose image is under spec.
     "AWSMachinePool": Provider(lists_instances=True, image="awsLaunchTemplate.ami.id"),
     "ROSAMachinePool": Provider("RosaMachinePoolUpgrading", openshift=True),
     "AzureMachinePool": Provider(
@@ -28,10 +34,28 @@ PROVIDERS = {
     "AzureManagedMachinePool": Provider("AgentPoolsReady", _AZURE_BUSY),
     "GCPMachinePool": Provider(image="image"),
     "GCPManagedMachinePool": Provider("GKEMachinePoolUpdating"),
+    # Machine templates, whose image is under spec.template.spec.
+    "AWSMachineTemplate": Provider(image="ami.id"),
+    "AzureMachineTemplate": Provider(
+        image="image.id image.computeGallery image.sharedGallery image.marketplace"
+    ),
+    "DevMachineTemplate": Provider(image="backend.docker.customImage"),
+    "DockerMachineTemplate": Provider(image="customImage"),
+    "GCPMachineTemplate": Provider(image="image imageFamily"),
+    "HCloudMachineTemplate": Provider(image="imageName imageURL"),
+    "HetznerBareMetalMachineTemplate": Provider(
+        image="installImage.image.url installImage.image.path"
+    ),
+    "Metal3MachineTemplate": Provider(image="image.url"),
+    "NutanixMachineTemplate": Provider(image="image.name image.uuid"),
+    "OpenStackMachineTemplate": Provider(
+        image="image.filter.name image.id image.imageRef.name image.filter.tags"
+    ),
+    "ProxmoxMachineTemplate": Provider(image="templateID"),
+    "VSphereMachineTemplate": Provider(image="template imageName"),
 }
-# AKS through ASO, RKE2, k3s, Talos and Kamaji keep to the contract.
-BY_THE_CONTRACT = Provider()
+_BY_THE_CONTRACT = Provider()
 
 
-def provider_of(key: Key | None) -> Provider:
-    return PROVIDERS.get(key.kind.name, BY_THE_CONTRACT) if key else BY_THE_CONTRACT
+def provider_of(kind: str) -> Provider:
+    return PROVIDERS.get(kind, _BY_THE_CONTRACT)

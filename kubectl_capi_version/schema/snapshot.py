@@ -64,12 +64,9 @@ def _workers_by_cluster(
     for key in inventory.objects:
         if key.kind in WORKER_KINDS:
             fields = Fields.of(inventory, key)
-            name = fields.name("spec", "clusterName") or fields.text(
-                "metadata", "labels", CLUSTER_LABEL
-            )
-            workers[Key(CLUSTER, key.namespace, name)].append(
-                read_worker(fields, owned[key], inventory)
-            )
+            label = fields.text("metadata", "labels", CLUSTER_LABEL)
+            cluster = Key(CLUSTER, key.namespace, fields.name("spec", "clusterName") or label)
+            workers[cluster].append(read_worker(fields, owned[key], inventory))
     return workers
 
 

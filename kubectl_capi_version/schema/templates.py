@@ -3,6 +3,7 @@
 from kubectl_capi_version.model.group import Part, Template
 from kubectl_capi_version.model.inventory import Inventory
 from kubectl_capi_version.schema.fields import Fields
+from kubectl_capi_version.schema.providers import provider_of
 
 # Control planes keep this reference in different places, whatever their API version.
 _MACHINE_TEMPLATE_PATHS = (
@@ -11,13 +12,6 @@ _MACHINE_TEMPLATE_PATHS = (
     ("infrastructureTemplate",),
     ("infrastructureRef",),
 )
-_BOOTSTRAP_SECTIONS = (
-    "kubeadmConfigSpec",
-    "k0sConfigSpec",
-    "kthreesConfigSpec",
-    "controlPlaneConfig",
-)
-_RKE2_BOOTSTRAP = ("agentConfig", "serverConfig", "files", "preRKE2Commands", "postRKE2Commands")
 
 
 def read_template(ref: Fields, inventory: Inventory) -> Template:
@@ -49,8 +43,8 @@ def control_plane_templates(control_plane: Fields, inventory: Inventory) -> dict
     refs = (spec.under(*path) for path in _MACHINE_TEMPLATE_PATHS)
     if ref := next((each for each in refs if each.raw), None):
         templates[Part.INFRASTRUCTURE] = read_template(ref, inventory)
-    if own := next((spec.under(name) for name in _BOOTSTRAP_SECTIONS if name in spec.raw), None):
-        templates[Part.BOOTSTRAP] = Template(own.place, own.place.key, "", own.place, own.raw)
-    elif inline := {name: each for name, each in spec.raw.items() if name in _RKE2_BOOTSTRAP}:
-        templates[Part.BOOTSTRAP] = Template(spec.place, spec.place.key, "", spec.place, inline)
+    key = control_plane.place.key
+    sections = provider_of(key.kind.name).bootstrap.split()
+    if own := {name: spec.raw[name] for name in sections if name in spec.raw}:
+        templates[Part.BOOTSTRAP] = Template(spec.place, key, "", spec.place, own)
     return templates

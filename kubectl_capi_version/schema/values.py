@@ -31,11 +31,8 @@ def misfit(name: str, value: Any, schema: Raw) -> str:
         _validator(json.dumps(schema, default=str))(_with_defaults(value, schema))
     except fastjsonschema.JsonSchemaValueException as error:
         unrendered = isinstance(error.value, str) and UNRENDERED.search(error.value)
-        return (
-            name
-            + str(error.message).removeprefix("data")
-            + ("; render the manifest first" if unrendered else "")
-        )
+        hint = "; render the manifest first" if unrendered else ""
+        return f"{name}{str(error.message).removeprefix('data')}{hint}"
     except Exception:  # whatever a malformed schema makes of the validator
         return f"the schema of {name} is not valid"
     return ""
@@ -53,9 +50,8 @@ def blind_spots(value: Any, schema: Any) -> Iterator[str]:
         yield "its pattern needs Go"
     parts = [(value, schema.get("not"))]
     for word in _COMBINERS:
-        parts += (
-            [(value, each) for each in schema[word]] if isinstance(schema.get(word), list) else []
-        )
+        if isinstance(schema.get(word), list):
+            parts += [(value, each) for each in schema[word]]
     if isinstance(value, list):
         parts += [(each, schema.get("items")) for each in value]
     elif isinstance(value, dict):
@@ -82,11 +78,10 @@ def _translate(schema: Raw, structural: bool = True) -> Raw:
 
 def _keywords(schema: Raw, structural: bool) -> Iterator[tuple[str, Any]]:
     # Cluster API refuses a field that the schema does not name.
-    if (
-        structural
-        and schema.get("type") == "object"
-        and not schema.get("x-kubernetes-preserve-unknown-fields")
-    ):
+    closed = schema.get("type") == "object" and not schema.get(
+        "x-kubernetes-preserve-unknown-fields"
+    )
+    if structural and closed:
         yield "additionalProperties", False
     for word, value in schema.items():
         if _SAME.fullmatch(word) or (word == "pattern" and _reads_the_same(value)):

@@ -108,10 +108,8 @@ class Server:
         """The API versions to try. Cluster API's own kinds need no discovery."""
         if kind in self._served:
             yield self._served[kind]
-        if kind.group == names.CORE or kind in (
-            names.KUBEADM_CONTROL_PLANE,
-            names.KUBEADM_TEMPLATE,
-        ):
+        kubeadm = names.KUBEADM_CONTROL_PLANE, names.KUBEADM_TEMPLATE
+        if kind.group == names.CORE or kind in kubeadm:
             yield from names.API_VERSIONS
             return
         try:

@@ -32,15 +32,14 @@ def surroundings(server: Server, manifests: Inventory) -> Inventory:
         for scope in scopes
         for query in machine_queries(list(filter(scope.includes, clusters)), scope, Depth.TEMPLATES)
     ]
-    while reading.add(
-        [
-            *queries,
-            *reading.queries_for(_needed(reading.inventory, manifests), _EVERYWHERE in scopes),
-        ]
-    ):
+    everywhere = _EVERYWHERE in scopes
+    while True:
+        queries += reading.queries_for(_needed(reading.inventory, manifests), everywhere)
+        if not reading.add(queries):
+            break
         queries = []
     pins = any(
-        field_pins(raw) for key, raw in manifests.objects.items() if key.kind == names.CLUSTER
+        key.kind == names.CLUSTER and field_pins(raw) for key, raw in manifests.objects.items()
     )
     return replace(reading.inventory, pin_field=server.pin_field() if pins else PinField.UNKNOWN)
 

@@ -9,6 +9,7 @@ from kubectl_capi_version.model.objects import Key
 from kubectl_capi_version.model.paths import value_at
 from kubectl_capi_version.model.plan import Expectation, Plan
 from kubectl_capi_version.model.version import Version, of_own_minor
+from kubectl_capi_version.schema.names import MACHINE_SPEC
 from kubectl_capi_version.status import progress
 from kubectl_capi_version.status.states import AT_REST, ClusterStatus, GroupStatus, State, assess
 
@@ -105,20 +106,15 @@ def _plight(status: GroupStatus) -> str:
 
 def _is_met(cluster: Cluster, expected: Expectation) -> bool:
     """In a topology, a group's own template is a patched copy of its class's."""
-    owners = (each for each in cluster.groups if each.name == expected.group)
-    own = next(
-        (each.templates[expected.part] for each in owners if expected.part in each.templates), None
-    )
+    groups = (each for each in cluster.groups if each.name == expected.group)
+    own = next(filter(None, (each.templates.get(expected.part) for each in groups)), None)
     if not own or own.content is None:
         return False
     # A pool and a control plane hold directly what their class has under template.spec.
-    prefix = (
-        () if own.key.kind.name.endswith("Template") else ("template", "spec", *own.place.path[1:])
-    )
+    skipped = 0 if own.key.kind.name.endswith("Template") else len(MACHINE_SPEC)
     return all(
-        (value_at(own.content, path[len(prefix) :]) or None) == (value or None)
+        (value_at(own.content, path[skipped:]) or None) == (value or None)
         for path, value in expected.values.items()
-        if path[: len(prefix)] == prefix
     )
 
 
@@ -152,8 +148,7 @@ def _is_called_done(cluster: Cluster, status: GroupStatus) -> bool:
         or group.faults
         or not cluster.exists
         or progress.spec_is_off(cluster, group)
-        or progress.is_upgrading(group)
-        or progress.is_rolling(group)
+        or progress.is_replacing(group)
         or (group.replicas.ready or 0) < (group.wanted or 0)
         or (named and not group.pin)
     )

@@ -43,6 +43,15 @@ def is_rolling(group: Group) -> bool:
     return counts.up_to_date is not None and counts.up_to_date + respelled < (counts.current or 0)
 
 
+def is_replacing(group: Group) -> bool:
+    return is_upgrading(group) or is_rolling(group)
+
+
+def is_unscaled(cluster: Cluster, group: Group) -> bool:
+    """Whether it has not been given the replicas that its topology asks, since it is deferred."""
+    return cluster.defers(group) and (group.wanted or 0) > (group.replicas.wanted or 0)
+
+
 def is_short(group: Group) -> bool:
     if not group.observed:
         return group.absent

@@ -98,37 +98,33 @@ def _judge(cluster: Cluster, group: Group, runs: Running) -> Iterator[Verdict]:
     if group.managed and progress.spec_is_off(cluster, group):
         yield Verdict(State.WAITING, _waits_for(cluster, group))
     stranded = "cannot add machines" if refusing_check(cluster, group) else ""
-    lowest = group.spec or next(iter(runs.nodes), None)
-    comparable = lowest and cluster.version and lowest.major == cluster.version.major
-    if (
-        comparable
-        and lowest
-        and cluster.version
-        and not group.pin
-        and group.grain(lowest) < cluster.version
-    ):
+    if _is_behind(cluster, group, runs):
         yield Verdict(State.BEHIND, stranded)
     yield Verdict(State.PINNED if group.pin else State.CURRENT, stranded)
+
+
+def _is_behind(cluster: Cluster, group: Group, runs: Running) -> bool:
+    lowest, version = group.spec or next(iter(runs.nodes), None), cluster.version
+    if group.pin or not (lowest and version):
+        return False
+    return lowest.major == version.major and group.grain(lowest) < version
 
 
 def _blocked(cluster: Cluster, group: Group) -> Iterator[Verdict]:
     """Each reason for which a group that is off its mark will stay there until a person acts."""
     spec_is_off, short = progress.spec_is_off(cluster, group), progress.is_short(group)
-    replacing = progress.is_upgrading(group) or progress.is_rolling(group)
+    replacing = progress.is_replacing(group)
     if not (spec_is_off or replacing or short):
         return
     if cluster.paused or group.paused:
         yield Verdict(State.BLOCKED, "cluster is paused" if cluster.paused else "paused")
     if cluster.reconciled and cluster.failing and group.managed:
         yield Verdict(State.BLOCKED, "reconciling fails", cluster.reconciled.since)
-    if cluster.defers(group) and (group.wanted or 0) > (group.replicas.wanted or 0):
+    if progress.is_unscaled(cluster, group):
         yield Verdict(State.BLOCKED, "not scaled while its upgrade is deferred")
     check = refusing_check(cluster, group)
-    if (
-        check
-        and (replacing or short)
-        and (not group.sets or any(each.refused for each in group.sets))
-    ):
+    refused = not group.sets or any(each.refused for each in group.sets)
+    if check and refused and (replacing or short):
         yield Verdict(State.BLOCKED, f"cannot add machines: {check}")
     if group.on_delete and replacing:
         yield Verdict(State.BLOCKED, "OnDelete: delete its old machines")
@@ -137,12 +133,8 @@ def _blocked(cluster: Cluster, group: Group) -> Iterator[Verdict]:
     if spec_is_off and not replacing and (holder := stalled_by(cluster, group)):
         yield Verdict(State.BLOCKED, f"the upgrade waits for {holder}, which is held")
     desired = cluster.desired(group)
-    if (
-        not (group.managed or replacing)
-        and group.spec
-        and desired
-        and group.grain(group.spec) > desired
-    ):
+    ahead = group.spec and desired and group.grain(group.spec) > desired
+    if ahead and not (group.managed or replacing):
         yield Verdict(State.BLOCKED, "ahead of the control plane")
 
 

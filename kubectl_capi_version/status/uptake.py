@@ -42,14 +42,12 @@ def uptake(cluster: Cluster, target: Version) -> Uptake:
         reach = Reach.MINOR if too_far else Reach.PATCH
         verb = "runs" if highest in running(group).nodes else "may run"
         return Uptake(target, reach, f"{group.name} {verb} {highest}")
-    if unseen := [
-        each.name for each in groups if not each.exists and not (each.absent and cluster.observed)
-    ]:
+    unread = (each for each in groups if not each.exists)
+    if unseen := [each.name for each in unread if not (each.absent and cluster.observed)]:
         return Uptake(target, Reach.UNKNOWN, f"{', '.join(unseen)} cannot be seen")
-    if taken := [each for each in groups if each.spec and each.spec > target]:
-        return Uptake(
-            target, Reach.SPEC, f"{taken[0].name} has taken {taken[0].spec}, and no node runs it"
-        )
+    if taken := next((each for each in groups if each.spec and each.spec > target), None):
+        evidence = f"{taken.name} has taken {taken.spec}, and no node runs it"
+        return Uptake(target, Reach.SPEC, evidence)
     return Uptake(target, Reach.NOTHING, f"no group asks for or runs a version above {target}")
 
 
@@ -74,9 +72,8 @@ def deletions(cluster: Cluster, above: Version) -> Iterator[Advice]:
     """Such a Machine blocks its control plane until it goes, and that is a person's decision."""
     for machine in unjoined(cluster.control_plane, above):
         yield Advice(
-            f"{machine.key.name} never joined, and stays until it is deleted. Check that it is not "
-            "a "
-            "member of etcd and that the other members are healthy, then",
+            f"{machine.key.name} never joined, and stays until it is deleted. Check that it is "
+            "not a member of etcd and that the other members are healthy, then",
             Command.on(machine.key, "delete"),
         )
 

@@ -179,7 +179,7 @@ def test_an_image_goes_into_the_variable_that_a_class_takes_it_from(upgrade):
     [
         (cluster(), [NEW, "--image", "a"], "use --var"),
         (cluster(plain=True), [NEW, "--image", "a"], "ToyMachineTemplate"),
-        (on_aws(cluster(mp(), plain=True)), [NEW, "--image", "a"], "edit"),
+        (backed_by(on_aws(cluster(mp(), plain=True)), "ToyPool"), [NEW, "--image", "a"], "edit"),
         (cluster(plain=True), [NEW, "--var", "a=b"], "no variables"),
         (cluster(), [NEW, "--var", "a"], "NAME=VALUE"),
         (cluster(), [NEW, "--var", "token=<hidden>"], "real value"),

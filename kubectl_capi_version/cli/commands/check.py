@@ -9,7 +9,6 @@ from kubectl_capi_version.model.errors import BadUsage
 from kubectl_capi_version.model.finding import Severity
 from kubectl_capi_version.model.inventory import Inventory
 from kubectl_capi_version.output.check import check_document, check_markdown, check_text
-from kubectl_capi_version.output.documents import serialize
 from kubectl_capi_version.plans.check import review
 from kubectl_capi_version.sources.files import Files
 
@@ -76,10 +75,10 @@ def check(
         from kubectl_capi_version.sources.surroundings import surroundings
 
         before = surroundings(live.server, manifests.inventory)
+    elif old:
+        before = Files(old, namespace, session.warn).inventory
     else:
-        before = (
-            Files(old, namespace, session.warn).inventory if old else Inventory({}, frozenset())
-        )
+        before = Inventory({}, frozenset())
     session.warn_of_gaps(before)
 
     result = review(before, manifests.inventory, allow)
@@ -88,8 +87,8 @@ def check(
     if output == "markdown":
         terminal.show(check_markdown(result, allowed, manifests.locate, session.spell))
     elif output:
-        terminal.show(
-            serialize(check_document(result, allowed, manifests.locate, session.spell), output)
+        terminal.show_document(
+            check_document(result, allowed, manifests.locate, session.spell), output
         )
     else:
         terminal.show(check_text(result, manifests.locate, session.spell, terminal.painter()))

@@ -5,7 +5,7 @@ import click
 
 from kubectl_capi_version.cli import options, terminal
 from kubectl_capi_version.model.errors import Failure
-from kubectl_capi_version.output.documents import document, serialize
+from kubectl_capi_version.output.documents import document
 
 _PLUGIN = "kubectl-capi_version"
 _COMPLETER = "kubectl_complete-capi_version"
@@ -48,5 +48,5 @@ def completion(folder: Path | None, output: str | None) -> None:
             ) from None
         outcome = f"Wrote {path}."
     if output:
-        terminal.show(serialize(document("Completion", path=str(path)), output))
+        terminal.show_document(document("Completion", path=str(path)), output)
     terminal.conclude(outcome, output)

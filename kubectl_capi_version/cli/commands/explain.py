@@ -1,11 +1,9 @@
-from datetime import datetime, timezone
-
 import click
 
 from kubectl_capi_version.cli import options, terminal
 from kubectl_capi_version.cli.session import Session, pass_session
 from kubectl_capi_version.model.selection import Selector
-from kubectl_capi_version.output.documents import serialize
+from kubectl_capi_version.model.time import utc_now
 from kubectl_capi_version.output.explain import explanation
 from kubectl_capi_version.output.status import status_document
 from kubectl_capi_version.rules.diagnosis import diagnose
@@ -32,11 +30,11 @@ def explain(
       kubectl capi-version explain -A
     """
     selection = session.select(name, selector, all_namespaces)
-    snapshot, now = session.source.load(selection, Depth.CAUSES), datetime.now(timezone.utc)
+    snapshot, now = session.source.load(selection, Depth.CAUSES), utc_now()
     statuses = [diagnose(cluster, now) for cluster in snapshot.clusters]
     gaps = session.warn_of_gaps(snapshot.inventory)
     if output:
-        terminal.show(serialize(status_document(statuses, gaps, session.spell), output))
+        terminal.show_document(status_document(statuses, gaps, session.spell), output)
     elif statuses:
         namespaces, paint = all_namespaces or snapshot.spans_namespaces, terminal.painter()
         texts = (explanation(each, now, session.spell, paint, namespaces) for each in statuses)

@@ -1,7 +1,6 @@
 import click
 
 from kubectl_capi_version.cli import options, terminal, values
-from kubectl_capi_version.output.documents import serialize
 from kubectl_capi_version.output.rules import rule_text, rules_document, rules_page, rules_table
 from kubectl_capi_version.rules.catalogue import RULES, TOPICS
 
@@ -21,6 +20,6 @@ def rules(name: str | None, output: str | None) -> None:
     if output == "markdown":
         terminal.show(rules_page({name: chosen} if name else TOPICS))
     elif output:
-        terminal.show(serialize(rules_document(chosen), output))
+        terminal.show_document(rules_document(chosen), output)
     else:
         terminal.show(rule_text(RULES[name]) if name else rules_table(chosen))

@@ -1,5 +1,4 @@
 from dataclasses import replace
-from datetime import datetime, timezone
 from itertools import chain
 
 import click
@@ -12,8 +11,8 @@ from kubectl_capi_version.model.cluster import Snapshot
 from kubectl_capi_version.model.command import Command
 from kubectl_capi_version.model.errors import BadUsage, Failure
 from kubectl_capi_version.model.selection import Selector
+from kubectl_capi_version.model.time import utc_now
 from kubectl_capi_version.model.version import Version
-from kubectl_capi_version.output.documents import serialize
 from kubectl_capi_version.output.status import Layout, status_document, status_rows, status_table
 from kubectl_capi_version.rules.diagnosis import diagnose
 from kubectl_capi_version.sources.source import Depth
@@ -72,7 +71,7 @@ def status(
     wanted = Filter([*chain(*state)], [*chain(*below)])
 
     def assess(snapshot: Snapshot) -> list[ClusterStatus]:
-        now = datetime.now(timezone.utc)
+        now = utc_now()
         return wanted.apply(diagnose(cluster, now) for cluster in snapshot.clusters)
 
     layout = Layout(summary, wide=output == "wide", namespaces=all_namespaces)
@@ -85,17 +84,14 @@ def status(
     snapshot = session.source.load(selection, Depth.STATUS)
     shown, gaps = assess(snapshot), session.warn_of_gaps(snapshot.inventory)
     if output in ("json", "yaml"):
-        terminal.show(serialize(status_document(shown, gaps, session.spell), output))
+        terminal.show_document(status_document(shown, gaps, session.spell), output)
     elif shown:
         layout = replace(layout, namespaces=all_namespaces or snapshot.spans_namespaces)
-        terminal.show(
-            status_table(status_rows(shown, layout, datetime.now(timezone.utc)), terminal.painter())
-        )
+        terminal.show(status_table(status_rows(shown, layout, utc_now()), terminal.painter()))
         _point_further(session, shown)
     else:
-        terminal.tell(
-            f"No {'matching groups' if snapshot.clusters else 'clusters'} {selection.where}."
-        )
+        wanting = "matching groups" if snapshot.clusters else "clusters"
+        terminal.tell(f"No {wanting} {selection.where}.")
 
     if exit_code and any(wanted or each.worst.state not in AT_REST for each in shown):
         return Exit.BLOCKED

@@ -5,7 +5,6 @@ from kubectl_capi_version.cli.progress import wait_for
 from kubectl_capi_version.cli.session import Session, pass_session
 from kubectl_capi_version.model.selection import Selector
 from kubectl_capi_version.model.version import Version
-from kubectl_capi_version.output.documents import serialize
 from kubectl_capi_version.output.progress import arrival_line
 from kubectl_capi_version.output.status import status_document
 from kubectl_capi_version.status.arrival import Target
@@ -45,6 +44,6 @@ def wait(
     arrivals = wait_for(session, selection, Target(versions or ()), 0 if session.files else timeout)
     if output:
         statuses = [each.status for each in arrivals]
-        terminal.show(serialize(status_document(statuses, (), session.spell), output))
+        terminal.show_document(status_document(statuses, (), session.spell), output)
     for each in arrivals:
         terminal.conclude(arrival_line(each), output)

@@ -1,11 +1,11 @@
 """Causes that hold up a whole cluster."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from kubectl_capi_version.model.command import Advice, Command
 from kubectl_capi_version.model.finding import Cause, Severity
-from kubectl_capi_version.model.objects import Place
+from kubectl_capi_version.model.objects import Key, Place
 from kubectl_capi_version.rules.problem import Problem
 from kubectl_capi_version.rules.rule import rule
 from kubectl_capi_version.rules.situation import Situation
@@ -20,34 +20,29 @@ _HOOK = re.compile(r'hook "\w+" is blocking|hooks are blocking')
 def paused_and_off_its_mark(change: Situation) -> Iterator[Problem]:
     """A paused cluster or group does nothing until it is resumed."""
     cluster, blocked = change.cluster, change.in_state(State.BLOCKED)
-    paused = [(group.key, group.annotations, [group]) for group in blocked if group.paused]
-    for key, annotations, groups in (
-        [(cluster.key, cluster.annotations, blocked)] if cluster.paused else paused
-    ):
-        if key and groups:
-            words = (
-                ("annotate", f"{PAUSED}-")
-                if PAUSED in annotations
-                else ("patch", "--type=merge", "-p", '{"spec": {"paused": false}}')
-            )
-            since = cluster.reconciled.since if cluster.paused and cluster.reconciled else ""
-            yield Problem(
-                Place(key),
-                f"{key} is paused, so nothing moves.",
-                steps=(Advice("To resume it", Command.on(key, *words)),),
-                cause=Cause.of(groups, since=since),
-            )
+    if cluster.paused and blocked:
+        since = cluster.reconciled.since if cluster.reconciled else ""
+        yield _paused(cluster.key, cluster.annotations, Cause.of(blocked, since=since))
+    for group in blocked:
+        if group.paused and group.key and not cluster.paused:
+            yield _paused(group.key, group.annotations, Cause.of([group]))
+
+
+def _paused(key: Key, annotations: Mapping[str, str], cause: Cause) -> Problem:
+    resume = Command.patch(key, {"spec": {"paused": False}})
+    if PAUSED in annotations:
+        resume = Command.on(key, "annotate", f"{PAUSED}-")
+    message = f"{key} is paused, so nothing moves."
+    return Problem(Place(key), message, steps=(Advice("To resume it", resume),), cause=cause)
 
 
 @rule("class-template-gone", Severity.WARNING)
 def class_names_a_missing_template(change: Situation) -> Iterator[Problem]:
     """A ClusterClass that names a missing template stops all its clusters from reconciling."""
     cluster = change.cluster
-    templates = (
-        cluster.cluster_class.templates.values()
-        if cluster.cluster_class and cluster.failing
-        else ()
-    )
+    if not (cluster.cluster_class and cluster.failing):
+        return
+    templates = cluster.cluster_class.templates.values()
     for template in {each.key: each for each in templates if each.absent}.values():
         yield Problem(
             template.reference,
@@ -84,16 +79,10 @@ def topology_fails_to_reconcile(change: Situation) -> Iterator[Problem]:
         *class_names_a_missing_template.check(change),
         *version_is_below_the_control_planes.check(change),
     )
-    gate_off = (
-        cluster.reconciled and PIN_GATE in cluster.reconciled.message
-    )  # that has its own rule
+    gate_off = cluster.reconciled and PIN_GATE in cluster.reconciled.message  # has its own rule
     if cluster.failing and not (known or gate_off):
-        untaken = (
-            spec
-            and cluster.version
-            and spec < cluster.version
-            and uptake(cluster, spec).reach is Reach.NOTHING
-        )
+        raised = spec and cluster.version and spec < cluster.version
+        untaken = spec and raised and uptake(cluster, spec).reach is Reach.NOTHING
         yield Problem(
             Place(cluster.key),
             f"The topology controller fails to reconcile {cluster.name}, so no edit of it is "
@@ -106,24 +95,18 @@ def topology_fails_to_reconcile(change: Situation) -> Iterator[Problem]:
 
 def _failure(change: Situation, brief: str) -> Cause:
     condition = change.cluster.reconciled
+    since, message = (condition.since, condition.message) if condition else ("", "")
     groups = [each for each in change.in_state(State.BLOCKED, State.WAITING) if each.managed]
-    return Cause.of(
-        groups,
-        brief,
-        condition.since if condition else "",
-        condition.message.splitlines() if condition else (),
-    )
+    return Cause.of(groups, brief, since, message.splitlines())
 
 
 @rule("lifecycle-hook", Severity.WARNING)
 def a_hook_blocks(change: Situation) -> Iterator[Problem]:
     """A lifecycle hook holds the cluster until its extension, or its annotation, lets it go on."""
     cluster, condition = change.cluster, change.cluster.reconciled
-    if (
-        condition
-        and not condition.true
-        and (condition.reason == "LifecycleHookBlocking" or _HOOK.search(condition.message))
-    ):
+    if not condition or condition.true:
+        return
+    if condition.reason == "LifecycleHookBlocking" or _HOOK.search(condition.message):
         groups = change.in_state(State.WAITING, State.PROVISIONING)
         holds = [name for name in cluster.annotations if name.startswith("before-upgrade.hook.")]
         yield Problem(

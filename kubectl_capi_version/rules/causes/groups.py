@@ -1,7 +1,7 @@
 """Causes in a group's own versions, pins and conditions."""
 
-import json
 from collections.abc import Iterator
+from dataclasses import replace
 
 from kubectl_capi_version.model.cluster import Cluster
 from kubectl_capi_version.model.command import Advice, Command
@@ -27,18 +27,13 @@ def an_annotation_holds_more_than_a_version(change: Situation) -> Iterator[Probl
     the workers' step until every worker has taken it.
     """
     cluster, blocked = change.cluster, change.in_state(State.BLOCKED)
-    for holder in (
-        each
-        for each in cluster.workers
-        if each.pinned_by(Mechanism.ANNOTATION) and cluster.defers(each)
-    ):
-        behind = [
-            each
-            for each in blocked
-            if (each.role, each.held_by) == holder.identity and not each.pin
-        ]
+    for holder in filter(cluster.defers, cluster.workers):
+        if not holder.pinned_by(Mechanism.ANNOTATION):
+            continue
+        unpinned = (each for each in blocked if not each.pin)
+        behind = [each for each in unpinned if (each.role, each.held_by) == holder.identity]
         behind += [each for each in blocked if stalled_by(cluster, each) == holder.name]
-        unscaled = holder in blocked and (holder.wanted or 0) > (holder.replicas.wanted or 0)
+        unscaled = holder in blocked and progress.is_unscaled(cluster, holder)
         effects = [f"is not scaled to {holder.wanted}"] if unscaled else []
         effects += [f"holds up {', '.join(each.name for each in behind)}"] if behind else []
         if effects:
@@ -86,25 +81,25 @@ def kubelets_run_what_nothing_asks_for(change: Situation) -> Iterator[Problem]:
     cluster = change.cluster
     for group in change.in_state(State.DRIFTED):
         runs = progress.drift(group)
-        if runs and group.spec and group.key:
-            ahead = runs > group.spec
-            verb = "pin" if group.pin else "upgrade"
-            raise_spec = (
-                verb,
-                cluster.address(group) if group.pin else cluster.name,
-                Version(*runs.numbers),
-            )
+        if not (runs and group.spec and group.key):
+            continue
+        facts = f"{group.name} asks for {group.spec} and runs {runs}"
+        if runs > group.spec:
+            raising = ("pin", cluster.address(group)) if group.pin else ("upgrade", cluster.name)
             yield Problem(
                 Place(group.key),
-                f"{group.name} asks for {group.spec} and runs {runs}: "
-                + (
-                    "it was upgraded behind Cluster API's back."
-                    if ahead
-                    else "its image has another Kubernetes."
-                ),
-                "To raise the spec to match" if ahead else "Give it the right image; see",
-                raise_spec if ahead else ("rotate", cluster.address(group), "--help"),
-                cause=Cause.of([group], "" if ahead else "wrong image"),
+                f"{facts}: it was upgraded behind Cluster API's back.",
+                "To raise the spec to match",
+                (*raising, Version(*runs.numbers)),
+                cause=Cause.of([group]),
+            )
+        else:
+            yield Problem(
+                Place(group.key),
+                f"{facts}: its image has another Kubernetes.",
+                "Give it the right image; see",
+                ("rotate", cluster.address(group), "--help"),
+                cause=Cause.of([group], "wrong image"),
             )
 
 
@@ -117,32 +112,21 @@ def cluster_api_trips_on_a_suffix(change: Situation) -> Iterator[Problem]:
     """
     cluster = change.cluster
     for group in cluster.groups:
-        if group.key and (shown := _misread(cluster, group)):
-            harm = (
-                "no worker can add machines"
-                if group is cluster.control_plane
-                else "it refuses the next version"
-            )
-            patch = json.dumps({"spec": {"version": str(shown)}})
-            mend = group is cluster.control_plane and not group.managed
-            yield Problem(
-                Place(group.key),
-                f"{group.name} is healthy, but shows {shown} for {group.spec}. Cluster API takes "
-                "that for an "
-                f"upgrade, so {harm}. Waiting will not help.",
-                ""
-                if mend
-                else "Spell the version as the provider does, or use a kubelet with no suffix.",
-                steps=(
-                    Advice(
-                        "To spell it the same",
-                        Command.on(group.key, "patch", "--type=merge", "-p", patch),
-                    ),
-                )
-                if mend
-                else (),
-                cause=Cause.of([group], "Cluster API trips on the suffix"),
-            )
+        if not (group.key and (shown := _misread(cluster, group))):
+            continue
+        leads = group is cluster.control_plane
+        harm = "no worker can add machines" if leads else "it refuses the next version"
+        problem = Problem(
+            Place(group.key),
+            f"{group.name} is healthy, but shows {shown} for {group.spec}. Cluster API takes that "
+            f"for an upgrade, so {harm}. Waiting will not help.",
+            "Spell the version as the provider does, or use a kubelet with no suffix.",
+            cause=Cause.of([group], "Cluster API trips on the suffix"),
+        )
+        if leads and not group.managed:
+            respell = Command.patch(group.key, {"spec": {"version": str(shown)}})
+            problem = replace(problem, remedy="", steps=(Advice("To spell it the same", respell),))
+        yield problem
 
 
 def _misread(cluster: Cluster, group: Group) -> Version | None:
@@ -150,14 +134,8 @@ def _misread(cluster: Cluster, group: Group) -> Version | None:
     if not spec or progress.is_upgrading(group) or progress.drift(group):
         return None
     if group is cluster.control_plane:
-        return next(
-            (
-                each
-                for each in group.reported
-                if each.suffix != spec.suffix and sorts_above(spec, each)
-            ),
-            None,
-        )
+        respelled = (each for each in group.reported if each.suffix != spec.suffix)
+        return next((each for each in respelled if sorts_above(spec, each)), None)
     compared = group.managed and (group.role is Role.POOL or cluster.counts_kubelets)
     return next((each for each in running(group).nodes if compared and each != spec), None)
 

@@ -20,11 +20,9 @@ from kubectl_capi_version.status.uptake import Reach, uptake
 _USERS_HOOK = re.compile(
     r"pre-\w+\.delete\.hook\.machine\.cluster\.x-k8s\.io/(?!kcp-cleanup)[-\w.]+"
 )
+_WAYS_BACK = {Reach.SPEC: "abort-upgrade", Reach.PATCH: "patch-rollback"}
 _STAGES = {
-    "WaitingForPreDrainHook": (
-        "a pre-drain hook",
-        "See to the hook's owner.",
-    ),
+    "WaitingForPreDrainHook": ("a pre-drain hook", "See to the hook's owner."),
     "DrainingNode": (
         "its node to drain",
         "Free the pods that block it, or their disruption budgets.",
@@ -33,10 +31,7 @@ _STAGES = {
         "its volumes to detach",
         "See why the storage driver does not detach them.",
     ),
-    "WaitingForPreTerminateHook": (
-        "a pre-terminate hook",
-        "See to the hook's owner.",
-    ),
+    "WaitingForPreTerminateHook": ("a pre-terminate hook", "See to the hook's owner."),
     "WaitingForInfrastructureDeletion": (
         "its provider",
         "Read the log of its infrastructure provider.",
@@ -53,11 +48,9 @@ def a_new_machine_has_no_node(change: Situation) -> Iterator[Problem]:
     """
     cluster = change.cluster
     # Until the control plane is up, every worker's Machine waits for that.
-    groups = (
-        [cluster.control_plane] if progress.has_no_node(cluster.control_plane) else cluster.groups
-    )
-    for group in (each for each in groups if not each.nodeless and not cluster.deleted):
-        if waiting := group.joining:
+    is_up = not progress.has_no_node(cluster.control_plane)
+    for group in cluster.groups if is_up else [cluster.control_plane]:
+        if (waiting := group.joining) and not (group.nodeless or cluster.deleted):
             machine, more = waiting[0], f", like {len(waiting) - 1} more" if waiting[1:] else ""
             yield Problem(
                 Place(machine.key),
@@ -75,40 +68,24 @@ def _boot_evidence(machine: Machine) -> Iterator[str]:
     backing = machine.backing
     if backing and backing.image:
         yield f"Image: {backing.image}"
-    own = [
-        name
-        for name in ("BootstrapConfigReady", "InfrastructureReady")
-        if name in machine.conditions
-    ]
-    yield from quoted(machine.conditions, own or ["NodeHealthy"])
+    own = list(quoted(machine.conditions, ["BootstrapConfigReady", "InfrastructureReady"]))
+    yield from own or quoted(machine.conditions, ["NodeHealthy"])
     if backing:
         told = "".join(each.message for each in machine.conditions.values())
-        news = (
-            name
-            for name, each in backing.conditions.items()
-            if not each.true and each.message not in told
-        )
-        yield from (
-            f"{backing.key}: {line}"
-            for line in (*filter(None, [backing.failure]), *quoted(backing.conditions, news))
-        )
+        failing = {name: each for name, each in backing.conditions.items() if not each.true}
+        news = (name for name, each in failing.items() if each.message not in told)
+        lines = filter(None, [backing.failure, *quoted(failing, news)])
+        yield from (f"{backing.key}: {line}" for line in lines)
 
 
 def _ways_out(cluster: Cluster, group: Group, machine: Machine) -> Iterator[Advice]:
     runs = next(iter(running(group).nodes), None)
-
-    def ours(*words: object) -> Command:
-        return Command(cluster.namespace, tuple(map(str, words)))
-
-    if runs and machine.spec and runs < machine.spec:
-        rule_name = {Reach.SPEC: "abort-upgrade", Reach.PATCH: "patch-rollback"}.get(
-            uptake(cluster, runs).reach
-        )
-        if rule_name:
-            yield Advice("To go back", ours("downgrade", cluster.name, "--allow", rule_name))
+    upgrading = runs and machine.spec and runs < machine.spec
+    if runs and upgrading and (rule_name := _WAYS_BACK.get(uptake(cluster, runs).reach)):
+        yield Advice("To go back", cluster.command("downgrade", cluster.name, "--allow", rule_name))
     yield Advice(
         "If its template is wrong, give the group another, with --image, --set or --to",
-        ours("rotate", cluster.address(group), "--help"),
+        cluster.command("rotate", cluster.address(group), "--help"),
     )
     caution = (
         " (check first that it is not a member of etcd)" if group is cluster.control_plane else ""

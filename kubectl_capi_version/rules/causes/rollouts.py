@@ -20,45 +20,31 @@ def a_machine_set_may_not_create(change: Situation) -> Iterator[Problem]:
     cluster = change.cluster
     for group in (each.group for each in change.pending):
         check = refusing_check(cluster, group)
-        for machine_set in (
-            each for each in group.sets if each.scaling_up and each.refused and check
-        ):
-            assert machine_set.scaling_up
-            yield Problem(
-                Place(machine_set.key),
-                f"{group.name} on {group.spec} can create no machine while the cluster is on "
-                f"{cluster.version}: {check} refuses.",
-                *_way_to_the_cluster_version(cluster, group),
-                cause=Cause.of(
-                    [group],
-                    "",
-                    machine_set.scaling_up.since,
-                    machine_set.scaling_up.message.splitlines(),
-                ),
-            )
+        for machine_set in group.sets:
+            if check and machine_set.refused and (refusal := machine_set.scaling_up):
+                yield Problem(
+                    Place(machine_set.key),
+                    f"{group.name} on {group.spec} can create no machine while the cluster is on "
+                    f"{cluster.version}: {check} refuses.",
+                    *_way_to_the_cluster_version(cluster, group),
+                    cause=Cause.of([group], "", refusal.since, refusal.message.splitlines()),
+                )
 
 
 def _way_to_the_cluster_version(cluster: Cluster, group: Group) -> tuple[str, tuple[object, ...]]:
     if group.pin:
         return "To let it follow the cluster", ("unpin", cluster.address(group))
     if group.spec and cluster.version and group.spec > cluster.version:
-        return "To set it back", (
-            "downgrade",
-            cluster.name,
-            cluster.version,
-            "--allow",
-            "abort-upgrade",
-        )
+        words = "downgrade", cluster.name, cluster.version, "--allow", "abort-upgrade"
+        return "To set it back", words
     return "To bring it along", ("upgrade", cluster.name, cluster.version)
 
 
 @rule("template-deleted", Severity.WARNING)
 def a_machine_set_has_lost_its_template(change: Situation) -> Iterator[Problem]:
     """A MachineSet that still has machines needs its templates, even while it is on its way out."""
-    for group in change.cluster.workers:
-        for machine_set in (
-            each for each in group.sets if each.templates and not change.cluster.deleted
-        ):
+    for group in () if change.cluster.deleted else change.cluster.workers:
+        for machine_set in (each for each in group.sets if each.templates):
             message = machine_set.scaling_up.message if machine_set.scaling_up else ""
             said = "not exist" in message
             if said or (machine_set.superseded and machine_set.missing):
@@ -74,9 +60,9 @@ def a_machine_set_has_lost_its_template(change: Situation) -> Iterator[Problem]:
 @rule("on-delete", Severity.INFO)
 def old_machines_wait_for_a_person(change: Situation) -> Iterator[Problem]:
     """With the OnDelete strategy, a machine is replaced only when a person deletes it."""
-    for group in (each for each in change.in_state(State.BLOCKED) if each.on_delete and each.key):
+    for group in change.in_state(State.BLOCKED):
         old = [each for each in group.machines if each.outdated or each.spec != group.spec]
-        if old and group.key:
+        if group.on_delete and group.key and old:
             yield Problem(
                 Place(group.key),
                 f"{group.name} has the OnDelete strategy, and waits for you to delete its old "
@@ -103,10 +89,9 @@ def a_machine_is_updated_where_it_stands(change: Situation) -> Iterator[Problem]
                 ),
             )
         elif group.in_place and group.key:
-            message = f"{group.key} updates its nodes in place."
             yield Problem(
                 Place(group.key),
-                message,
+                f"{group.key} updates its nodes in place.",
                 severity=Severity.INFO,
                 cause=Cause.of([group], "updating in place"),
             )

@@ -37,11 +37,8 @@ def nothing_says_why(change: Unexplained) -> Iterator[Problem]:
     cluster = change.cluster
     for each in (each for each in change.pending if not _failing(each.group)):
         group, note = each.group, f" ({each.note})" if each.note else ""
-        about = [
-            line
-            for line in (cluster.reconciled.message.splitlines() if cluster.reconciled else ())
-            if group.key and group.key.name in line
-        ]
+        said = cluster.reconciled.message.splitlines() if cluster.reconciled else []
+        about = [line for line in said if group.key and group.key.name in line]
         waits = each.state in (State.WAITING, State.DELETING)
         controller = "the core controller" if waits else _controller(group)
         yield Problem(

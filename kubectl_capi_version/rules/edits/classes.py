@@ -55,9 +55,9 @@ def templates_keep_their_kinds(change: Change | ClassChange) -> Iterator[Problem
     if isinstance(change, ClassChange):
         if change.before:
             yield from _incompatibilities(change.before, change.after)
-    elif (
-        change.before and change.rebased and change.before.class_key and change.after.cluster_class
-    ):
+    elif change.rebased and change.after.cluster_class:
+        if not (change.before and change.before.class_key):
+            return
         place, old = change.after.topology_place, change.before.cluster_class
         if not old:
             message = f"{change.before.class_key} cannot be seen, so it cannot be compared."

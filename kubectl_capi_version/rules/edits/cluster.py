@@ -28,11 +28,8 @@ def nothing_is_being_deleted(change: Change) -> Iterator[Problem]:
     cluster = change.after
     if cluster.deleted and change.written:
         yield Problem(Place(cluster.key), f"{cluster.name} is being deleted.")
-    elif change.pin_goal and change.pin_goal.group.deleted:
-        yield Problem(
-            cluster.place_of(change.pin_goal.group),
-            f"{change.pin_goal.group.name} is being deleted.",
-        )
+    elif change.pin_goal and (group := change.pin_goal.group).deleted:
+        yield Problem(cluster.place_of(group), f"{group.name} is being deleted.")
 
 
 @rule("paused")
@@ -47,9 +44,8 @@ def nothing_is_paused(change: Change) -> Iterator[Problem]:
     touched = [*repinned, *(worker for worker, _ in change.moved_workers)]
     touched += (each.group for each in change.retemplated if change.goal)
     remedy = "Resume it first, or allow this rule to store the change for then."
-    if change.raised_to or (
-        change.before and change.before.control_plane.spec != cluster.control_plane.spec
-    ):
+    old = change.previous(cluster.control_plane)
+    if change.raised_to or (old and old.spec != cluster.control_plane.spec):
         touched.append(cluster.control_plane)
     if cluster.paused and touched:
         yield Problem(Place(cluster.key), f"{cluster.name} is paused.", remedy)

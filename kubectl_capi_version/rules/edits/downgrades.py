@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from kubectl_capi_version.model.command import Advice, Command
+from kubectl_capi_version.model.command import Advice
 from kubectl_capi_version.rules.change import Change
 from kubectl_capi_version.rules.problem import UNCHECKED, Problem
 from kubectl_capi_version.rules.rule import rule
@@ -20,15 +20,14 @@ def _uptake(change: Change) -> Uptake | None:
 
 
 def _by_downgrade(change: Change, found: Uptake, rule_name: str) -> tuple[str, tuple[object, ...]]:
-    words = "downgrade", change.after.name, found.target, "--allow", rule_name
-    return (
-        ("To go ahead, allow this rule.", ()) if change.is_downgrade else ("To do it safely", words)
-    )
+    if change.is_downgrade:
+        return "To go ahead, allow this rule.", ()
+    return "To do it safely", ("downgrade", change.after.name, found.target, "--allow", rule_name)
 
 
 def _way_back_up(change: Change) -> Iterator[Advice]:
     if change.before and (taken := lowered_too_late(change.before)):
-        command = Command(change.after.namespace, ("upgrade", change.after.name, str(taken)))
+        command = change.after.command("upgrade", change.after.name, taken)
         yield Advice(f"To put {taken} back instead", command)
 
 
@@ -110,15 +109,11 @@ def only_kubeadm_is_lowered(change: Change) -> Iterator[Problem]:
     """
     group = change.after.control_plane
     old = change.previous(group)
-    if (
-        change.is_downgrade
-        and old
-        and old.spec != group.spec
-        and group.kind != KUBEADM_CONTROL_PLANE.name
-    ):
-        yield Problem(
-            change.after.version_place, f"{group.key} has taken {old.spec}, and cannot be lowered."
-        )
+    if not change.is_downgrade or group.kind == KUBEADM_CONTROL_PLANE.name:
+        return
+    if old and old.spec != group.spec:
+        message = f"{group.key} has taken {old.spec}, and cannot be lowered."
+        yield Problem(change.after.version_place, message)
 
 
 @rule("downgrade-unseen", final=True)

@@ -80,21 +80,20 @@ def _fate_of_an_addition(owner: Owner, edit: Edit) -> str:
 @rule("pin-not-in-git", Severity.WARNING)
 def a_live_pin_will_be_erased(change: Situation) -> Iterator[Problem]:
     """A pin that the manifest lacks is erased by the next sync that replaces the workers."""
-    cluster, owner = change.cluster, change.cluster.owner
-    for worker in cluster.workers:
-        entry = worker.entry
-        if owner and owner.syncs and worker.pin and entry:
-            place = (
-                entry.place.annotation(entry.holds[0]) if entry.holds else entry.place.at("version")
-            )
-            if not owner.leaves(place.path) and not owner.declares(place.path):
-                known = owner.declares(place.path) is False
-                yield Problem(
-                    place,
-                    f"The pin of {worker.name} {'is not' if known else 'may not be'} in the "
-                    f"manifest that {owner} applies. "
-                    "If not, the next sync erases it, and the group follows the cluster.",
-                    "Add it to the manifest.",
-                    severity=None if known else Severity.INFO,
-                    cause=Cause.of([worker], "pin is not in Git" if known else ""),
-                )
+    owner = change.cluster.owner
+    for worker in change.cluster.workers:
+        if not (owner and owner.syncs and worker.pin and (entry := worker.entry)):
+            continue
+        place = entry.place.annotation(entry.holds[0]) if entry.holds else entry.place.at("version")
+        if owner.leaves(place.path) or (declared := owner.declares(place.path)):
+            continue
+        known = declared is False
+        verb, then = ("is not", "The") if known else ("may not be", "If not, the")
+        yield Problem(
+            place,
+            f"The pin of {worker.name} {verb} in the manifest that {owner} applies. "
+            f"{then} next sync erases it, and the group follows the cluster.",
+            "Add it to the manifest.",
+            severity=None if known else Severity.INFO,
+            cause=Cause.of([worker], "pin is not in Git" if known else ""),
+        )

@@ -42,12 +42,9 @@ def annotation_holds_where_the_spec_is(change: Change) -> Iterator[Problem]:
     """An annotation holds a group where its spec is, and cannot take it to another version."""
     asked = change.pin_goal.version if change.pin_goal else None
     worker = change.pin_goal and change.after.find(change.pin_goal.group)
-    if (
-        asked
-        and worker
-        and worker.pinned_by(Mechanism.ANNOTATION)
-        and worker.spec not in (None, asked)
-    ):
+    if not (asked and worker and worker.pinned_by(Mechanism.ANNOTATION)):
+        return
+    if worker.spec not in (None, asked):
         yield Problem(
             change.after.place_of(worker),
             f"{worker.name} is on {worker.spec}. An annotation can only hold it there, and not at "
@@ -95,18 +92,10 @@ def group_can_be_read(change: Change) -> Iterator[Problem]:
     cluster, goal = change.after, change.pin_goal
     for group in (goal.group, cluster.control_plane) if goal else ():
         if not (group.exists and group.spec) and (group.managed or group.key):
-            why = (
-                "has no version"
-                if group.exists
-                else "does not exist yet"
-                if group.absent
-                else "cannot be seen"
-            )
-            yield Problem(
-                cluster.place_of(group),
-                f"The {group.kind} of {group.name} {why}.",
-                severity=UNCHECKED,
-            )
+            unread = "does not exist yet" if group.absent else "cannot be seen"
+            why = "has no version" if group.exists else unread
+            message = f"The {group.kind} of {group.name} {why}."
+            yield Problem(cluster.place_of(group), message, severity=UNCHECKED)
     if goal and not cluster.exists:
         yield Problem(cluster.topology_place, f"{cluster.key} cannot be seen.", severity=UNCHECKED)
 

@@ -3,18 +3,20 @@
 import re
 from collections.abc import Iterator
 
+from kubectl_capi_version.model.cluster import Cluster
 from kubectl_capi_version.model.command import Advice
 from kubectl_capi_version.model.finding import Severity
 from kubectl_capi_version.model.group import Part
 from kubectl_capi_version.model.objects import Place
-from kubectl_capi_version.model.paths import leaves, spell, value_at
+from kubectl_capi_version.model.paths import Path, leaves, spell, value_at
 from kubectl_capi_version.model.version import Version
-from kubectl_capi_version.rules.change import Change, CopyChange
+from kubectl_capi_version.rules.change import Change, CopyChange, Retemplated
 from kubectl_capi_version.rules.goals import TemplateGoal
 from kubectl_capi_version.rules.problem import Problem
 from kubectl_capi_version.rules.rule import rule
 from kubectl_capi_version.schema.images import image_paths
-from kubectl_capi_version.status.progress import is_rolling, is_upgrading
+from kubectl_capi_version.schema.names import MACHINE_SPEC
+from kubectl_capi_version.status.progress import is_replacing
 
 # From v1.20, so that an operating system's or a runtime's version is not taken for one.
 _RELEASE = re.compile(r"(?<!\d)(?<!\d\.)1[._-]([2-9]\d)[._-](\d{1,2})(?!\d)")
@@ -27,17 +29,13 @@ def reach_is_chosen(change: Change) -> Iterator[Problem]:
     `--scope class` rolls every group of that worker class, in every cluster of the class.
     `--scope cluster` copies the class, and rebases this cluster alone.
     """
-    goal = change.goal
-    if (
-        isinstance(goal, TemplateGoal)
-        and goal.unscoped
-        and change.after.class_key
-        and change.others
-    ):
+    goal, shared = change.goal, change.after.class_key
+    if isinstance(goal, TemplateGoal) and goal.unscoped and shared and change.others:
+        first, *rest = change.others
+        more = f" and {len(rest)} more" if rest else ""
         yield Problem(
-            Place(change.after.class_key),
-            f"This template of {change.after.class_key} is also that of {change.others[0]}"
-            + (f" and {len(change.others) - 1} more." if change.others[1:] else "."),
+            Place(shared),
+            f"This template of {shared} is also that of {first}{more}.",
             steps=(
                 Advice("To roll them all", goal.unscoped.plus("--scope=class")),
                 Advice("To change this cluster alone", goal.unscoped.plus("--scope=cluster")),
@@ -76,22 +74,8 @@ def new_image_has_the_groups_version(change: Change) -> Iterator[Problem]:
     cluster = change.after
     for each in change.retemplated:
         version = cluster.version if cluster.defers(each.group) else cluster.destination(each.group)
-        images = image_paths(each.now.key.kind.name)
-        for path, value in (
-            each.edits.items() if version and each.part is Part.INFRASTRUCTURE else ()
-        ):
-            is_image = path in images or "image" in spell(path).lower()
-            named = [
-                Version(1, int(minor), int(patch)) for minor, patch in _RELEASE.findall(str(value))
-            ]
-            patched = cluster.patches_setting(each.group, each.part, path)
-            if (
-                version
-                and is_image
-                and named
-                and not patched
-                and not any(map(version.same_release, named))
-            ):
+        for path, named in _releases_in_new_images(cluster, each):
+            if version and not any(map(version.same_release, named)):
                 yield Problem(
                     each.now.place.at(*path),
                     f"The new image names {named[0]}, and {cluster.address(each.group)} asks for "
@@ -100,14 +84,24 @@ def new_image_has_the_groups_version(change: Change) -> Iterator[Problem]:
                 )
 
 
+def _releases_in_new_images(
+    cluster: Cluster, each: Retemplated
+) -> Iterator[tuple[Path, list[Version]]]:
+    images = image_paths(each.now.key.kind.name)
+    for path, value in each.edits.items() if each.part is Part.INFRASTRUCTURE else ():
+        is_image = path in images or "image" in spell(path).lower()
+        found = _RELEASE.findall(str(value))
+        if is_image and found and not cluster.patches_setting(each.group, each.part, path):
+            yield path, [Version(1, int(minor), int(patch)) for minor, patch in found]
+
+
 @rule("image-checksum-stale")
 def new_image_has_a_new_checksum(change: Change) -> Iterator[Problem]:
     """Where a template has a checksum beside its image's address, a new address needs a new one."""
-    image = "template", "spec", "image"
+    url, checksum = ((*MACHINE_SPEC, "image", name) for name in ("url", "checksum"))
     for each in change.retemplated:
-        checksum = *image, "checksum"
         if (
-            (*image, "url") in each.edits
+            url in each.edits
             and checksum not in each.edits
             and value_at(each.now.content, checksum)
         ):
@@ -127,7 +121,7 @@ def group_is_at_rest(change: Change) -> Iterator[Problem]:
     cluster = change.after
     for each in change.retemplated:
         old = change.previous(each.group)
-        if old and (is_upgrading(old) or is_rolling(old)):
+        if old and is_replacing(old):
             yield Problem(
                 cluster.place_of(each.group),
                 f"{cluster.address(each.group)} is still replacing its machines.",

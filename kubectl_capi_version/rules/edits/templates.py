@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from kubectl_capi_version.model.cluster import Cluster
+from kubectl_capi_version.model.cluster_class import ClusterClass
 from kubectl_capi_version.model.finding import Severity
 from kubectl_capi_version.model.group import Part, Template
 from kubectl_capi_version.model.objects import Place
@@ -33,8 +34,8 @@ def templates_exist(change: Change | ClassChange) -> Iterator[Problem]:
             )
 
 
-def _references(holder: Any, change: Change | ClassChange) -> Iterator[Template]:
-    if not isinstance(holder, Cluster):
+def _references(holder: Cluster | ClusterClass, change: Change | ClassChange) -> Iterator[Template]:
+    if isinstance(holder, ClusterClass):
         yield from holder.templates.values()
         return
     yield from (
@@ -72,6 +73,7 @@ def nothing_still_names_the_outgoing_version(change: Change) -> Iterator[Problem
         if outgoing.same_release(incoming):
             continue
         named = _naming(outgoing, incoming)
+        external = group.entry and cluster.cluster_class and cluster.cluster_class.external_patches
         for variable in cluster.variables_of(group).values():
             yield from _in_variable(variable.place, variable.value, named, outgoing, incoming)
         for part, template in cluster.templates_of(group).items():
@@ -80,11 +82,6 @@ def nothing_still_names_the_outgoing_version(change: Change) -> Iterator[Problem
                 yield Problem(template.reference, message, severity=UNCHECKED)
             for path, value in leaves(template.content):
                 if named.search(str(value)) and not cluster.patches_setting(group, part, path):
-                    external = (
-                        group.entry
-                        and cluster.cluster_class
-                        and cluster.cluster_class.external_patches
-                    )
                     yield _still_names(template.place.at(*path), outgoing, certain=not external)
 
 

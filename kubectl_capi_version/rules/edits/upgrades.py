@@ -1,13 +1,11 @@
 """Whether a cluster is fit to start an upgrade."""
 
-import json
 from collections.abc import Iterator
 
 from kubectl_capi_version.model.cluster import Cluster
 from kubectl_capi_version.model.command import Advice, Command
 from kubectl_capi_version.model.finding import Severity
 from kubectl_capi_version.model.group import Group
-from kubectl_capi_version.model.objects import Key, Raw
 from kubectl_capi_version.model.version import Version
 from kubectl_capi_version.rules.change import Change
 from kubectl_capi_version.rules.problem import Problem
@@ -45,27 +43,22 @@ def control_plane_is_not_waiting_for_a_machine(change: Change) -> Iterator[Probl
 
 def _is_wedged(group: Group) -> bool:
     nodes = list(running(group).nodes)
-    if not (
-        group.key and group.key.kind == KUBEADM_CONTROL_PLANE and group.spec and len(nodes) == 1
-    ):
+    if group.kind != KUBEADM_CONTROL_PLANE.name or not group.spec or len(nodes) != 1:
         return False
     return nodes[0] < group.spec and bool(unjoined(group, nodes[0]))
 
 
 def _way_on(cluster: Cluster, running_now: Version, version: Version) -> Iterator[Advice]:
-    def patch(key: Key, change: Raw) -> Command:
-        return Command.on(key, "patch", "--type=merge", "-p", json.dumps(change))
-
     group, spec = cluster.control_plane, {"version": str(version)}
     if not group.key or version.series > (running_now.major, running_now.minor + 1):
         return  # its nodes would skip a minor
     lead = f"To go on to {version}"
     if cluster.class_key:
         unchecked = {"metadata": {"annotations": {UNSAFE: "true"}}, "spec": {"topology": spec}}
-        yield Advice(f"{lead}, set it with the checks off", patch(cluster.key, unchecked))
+        yield Advice(f"{lead}, set it with the checks off", Command.patch(cluster.key, unchecked))
         yield Advice("Turn them on again", removal_command(cluster.key))
         lead = "Then"
-    yield Advice(f"{lead}, set it on the control plane", patch(group.key, {"spec": spec}))
+    yield Advice(f"{lead}, set it on the control plane", Command.patch(group.key, {"spec": spec}))
     yield from deletions(cluster, running_now)
 
 
@@ -90,12 +83,8 @@ def _ailment(cluster: Cluster) -> str:
     ready, wanted = group.replicas.ready, group.replicas.wanted
     if progress.has_no_node(group):
         return "has not come up"
-    if (
-        wanted
-        and (ready is not None or group.machines)
-        and (ready or 0) < wanted
-        and not group.nodeless
-    ):
+    counted = (ready is not None or group.machines) and not group.nodeless
+    if counted and (ready or 0) < (wanted or 0):
         return f"has only {ready or 0} of {wanted} replicas ready"
     for name in _HEALTH:
         if (condition := group.conditions.get(name)) and not condition.true:

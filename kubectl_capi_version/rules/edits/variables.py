@@ -24,11 +24,8 @@ def required_variables_are_set(change: Change) -> Iterator[Problem]:
     """
     cluster, cluster_class = change.after, change.after.cluster_class
     for name, definition in cluster_class.variables.items() if cluster_class else ():
-        if (
-            definition.required
-            and "default" not in definition.schema
-            and name not in cluster.variables
-        ):
+        needed = definition.required and "default" not in definition.schema
+        if needed and name not in cluster.variables:
             yield _problem(
                 change,
                 cluster.topology_place.at("variables"),
@@ -80,19 +77,14 @@ def changed_variables_can_be_checked(change: Change) -> Iterator[Problem]:
         if same and earlier.get(variable.name) == definition:
             continue
         external = "an external patch may define it" if cluster_class.discovers_variables else ""
-        if (
-            why := next(blind_spots(variable.value, definition.schema), "")
-            if definition
-            else external
-        ):
+        why = next(blind_spots(variable.value, definition.schema), "") if definition else external
+        if why:
             message = f"The variable {variable.name} of {cluster.name} is not checked: {why}."
             yield _problem(change, variable.place, cluster_class.place, message, UNCHECKED)
     new_class = cluster.cluster_class
-    if (
-        new_class
-        and new_class.discovers_variables
-        and (not before or change.rebased or new_class.key in change.written)
-    ):
+    if not (new_class and new_class.discovers_variables):
+        return
+    if not before or change.rebased or new_class.key in change.written:
         message = f"An external patch of {new_class.key} may require variables of {cluster.name}."
         yield _problem(
             change, cluster.topology_place, new_class.place.at("patches"), message, UNCHECKED

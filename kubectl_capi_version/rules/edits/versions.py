@@ -73,9 +73,8 @@ def version_rises_by_one_minor(change: Change) -> Iterator[Problem]:
     itself. Some managed control planes accept a longer jump; it is a blocker for them too.
     """
     cluster, cluster_class = change.after, change.after.cluster_class
-    if not change.versions or (
-        cluster_class and (cluster_class.versions or cluster_class.plans_upgrades)
-    ):
+    chained = cluster_class and (cluster_class.versions or cluster_class.plans_upgrades)
+    if chained or not change.versions:
         return
     old, new = change.versions
     if new.series > (old.major, old.minor + 1):

@@ -149,10 +149,7 @@ def _way_out_for_stranded(
     if by_patch:
         return "To let it", change.pin_command(worker)
     lead = "Allow this rule or, to" if change.versions else "To"
-    return f"{lead} let it follow the cluster", (
-        "unpin",
-        change.after.address(worker),
-    )
+    return f"{lead} let it follow the cluster", ("unpin", change.after.address(worker))
 
 
 @rule("worker-removed")
@@ -164,13 +161,11 @@ def workers_stay_in_the_topology(change: Change) -> Iterator[Problem]:
     """
     cluster = change.after
     added = [each for each in cluster.workers if each.entry and not change.previous(each)]
-    for old in change.before.workers if change.before and cluster.class_key else ():
-        new = cluster.find(old)
-        if old.entry and not (new and new.entry):
-            twin = next((each.name for each in added if each.role is old.role), "")
-            renamed = f" If {twin} is its new name, that is a new group." if twin else ""
-            yield Problem(
-                Place(cluster.key, old.entry.place.path[:-1]),
-                f"{old.name} is no longer in the topology, so its machines are deleted.{renamed}",
-                "If that is meant, allow this rule.",
-            )
+    for entry, old in change.removed_entries if cluster.class_key else ():
+        twin = next((each.name for each in added if each.role is old.role), "")
+        renamed = f" If {twin} is its new name, that is a new group." if twin else ""
+        yield Problem(
+            Place(cluster.key, entry.place.path[:-1]),
+            f"{old.name} is no longer in the topology, so its machines are deleted.{renamed}",
+            "If that is meant, allow this rule.",
+        )
