@@ -13,7 +13,7 @@ from typing import Any
 from kubectl_capi_version.apply.yaml_text import Splice, Uneditable, YamlText, spliced
 from kubectl_capi_version.model.errors import Failure
 from kubectl_capi_version.model.objects import Key, Raw
-from kubectl_capi_version.model.paths import Item, differences, spell, value_at
+from kubectl_capi_version.model.paths import Item, real_differences, spell, value_at
 from kubectl_capi_version.model.paths import Path as FieldPath
 from kubectl_capi_version.model.plan import Create, Edit, Write
 from kubectl_capi_version.schema.api_versions import path_in
@@ -96,7 +96,7 @@ class Commit:
         if len(manifest.path) > 1 or node.flow_style:
             raise Uneditable(f"{write.original} is not a YAML document of its own")
         comparable = raw["apiVersion"] == write.object["apiVersion"]
-        given = differences(write.object["spec"], raw.get("spec")) if comparable else {}
+        given = real_differences(write.object["spec"], raw.get("spec")) if comparable else {}
         if unlike := [path for path, value in given.items() if value is not None]:
             raise Uneditable(
                 f"{spell(('spec', *unlike[0]))} is not as it is in the live {write.original}"
@@ -133,8 +133,8 @@ def _value(manifest: Manifest, key: Key, edit: Edit) -> tuple[FieldPath, Any]:
     same = found in (edit.old, edit.new) or f"v{found}" in (edit.old, edit.new)
     if not same or value_at(manifest.raw, entry) is None:
         raise NotEditable(
-            f"{name}: {spell(path)} is not as it is live, so an overlay sets it or the checkout is "
-            "stale"
+            f"{name}: {spell(path)} is not as it is live, so an overlay sets it, the checkout is "
+            "stale, or a live edit was never committed"
         )
     return path, edit.new
 

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 
 from kubectl_capi_version.apply.writes import Lock, send
+from kubectl_capi_version.model.command import Advice
 from kubectl_capi_version.model.errors import Failure
 from kubectl_capi_version.model.paths import value_at
 from kubectl_capi_version.model.plan import Patch
@@ -44,8 +45,8 @@ def _remove(server: Server, removal: Patch) -> None:
                 return None
     raise ChecksLeftOff(
         f"the unsafe annotation may still be on {removal.key}, with its version checks off: "
-        f"{cause}. To remove it:",
-        [removal_command(removal.key)],
+        f"{cause}",
+        [Advice("To remove it", removal_command(removal.key))],
     )
 
 

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator
 
 from kubectl_capi_version.model.cluster import Snapshot
-from kubectl_capi_version.model.command import Command
+from kubectl_capi_version.model.command import Advice, Command
 from kubectl_capi_version.model.errors import Blocked, Failure, TimedOut
 from kubectl_capi_version.model.objects import Key
 from kubectl_capi_version.model.selection import Selection
@@ -46,10 +46,9 @@ def follow(
         stuck_since = {each: stuck_since.get(each, now) for each in stuck}
         for (key, name), why in stuck.items():
             if now >= min(stuck_since[key, name] + _PATIENCE_SECONDS, deadline):
-                command = Command(key.namespace, ("explain", key.name))
-                raise Blocked(f"{name} {why} and needs a person. To see why:", [command])
+                raise Blocked(f"{name} {why} and needs a person", [_why(key)])
         if now >= deadline:
-            raise TimedOut(f"timed out waiting for {_awaited(current)}")
+            raise _timed_out([each for each in current if not each.arrived])
 
 
 def _all_arrived(arrivals: list[Arrival]) -> bool:
@@ -75,10 +74,14 @@ def _stop_if_superseded(arrivals: list[Arrival], asked: set[Key]) -> None:
             raise Failure(f"{cluster.name} now asks for {cluster.version} instead")
 
 
-def _awaited(arrivals: list[Arrival]) -> str:
-    late = [each for each in arrivals if not each.arrived]
+def _timed_out(late: list[Arrival]) -> TimedOut:
     if not late:
-        return "the server"
+        return TimedOut("timed out waiting for the server")
+    key = late[0].status.cluster.key
     what = late[0].awaited or ", ".join(each.group.name for each in late[0].pending)
     more = f", and {len(late) - 1} more" if late[1:] else ""
-    return f"{what} in {late[0].status.cluster.name}{more}"
+    return TimedOut(f"timed out waiting for {what} in {key.name}{more}", [_why(key)])
+
+
+def _why(cluster: Key) -> Advice:
+    return Advice("To see why", Command(cluster.namespace, ("explain", cluster.name)))

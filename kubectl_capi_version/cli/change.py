@@ -26,7 +26,7 @@ def change(job: Job, plan: Plan) -> None:
     manner.show(text, lambda: plan_document(plan, session.context, session.spell))
     if not plan.allowed:
         raise Blocked(f"blocked by {', '.join(plan.stopped_by)}; nothing was written")
-    if not plan.steps:
+    if not (plan.steps or manner.for_git):
         terminal.conclude(f"Nothing to do: {plan.story.outcome}", manner.output)
     elif goes_live(job, [plan], text, f"Apply this in {session.origin}?"):
         from kubectl_capi_version.cli.writing import write

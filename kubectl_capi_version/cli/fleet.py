@@ -30,10 +30,11 @@ def change_fleet(job: Job, selection: Selection, title: str) -> None:
     fleet = replace(fleet, members=tuple(_a_few_at_once(partial(_rehearsed, job), fleet.members)))
     text = partial(fleet_text, fleet, [title, f"In {session.origin}, {selection.where}"])
     job.manner.show(text, lambda: fleet_document(fleet, session.context, session.spell))
-    plans = fleet.plans(Outlook.CHANGE)
-    if goes_live(job, plans, text, f"Change {count(len(plans), 'cluster')} in {session.origin}?"):
-        _write_each(job, plans)
-    wait_if_asked(job, fleet.plans(Outlook.CHANGE, Outlook.CURRENT), selection)
+    allowed, changing = fleet.plans(Outlook.CHANGE, Outlook.CURRENT), fleet.plans(Outlook.CHANGE)
+    question = f"Change {count(len(changing), 'cluster')} in {session.origin}?"
+    if goes_live(job, allowed, text, question):
+        _write_each(job, changing)
+    wait_if_asked(job, allowed, selection)
     if blocked := sum(each.outlook is Outlook.BLOCKED for each in fleet.members):
         raise Blocked(f"{count(blocked, 'cluster')} not changed; name one to see why in full")
 

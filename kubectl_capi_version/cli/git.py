@@ -9,7 +9,7 @@ from kubectl_capi_version.cli import terminal
 from kubectl_capi_version.cli.manner import Manner
 from kubectl_capi_version.cli.session import Session
 from kubectl_capi_version.model.errors import Failure
-from kubectl_capi_version.model.plan import Plan
+from kubectl_capi_version.model.plan import Create, Plan, Write
 from kubectl_capi_version.output.commands import advice_lines
 from kubectl_capi_version.output.kustomize import kustomize_text
 from kubectl_capi_version.output.text import count, printable, unpainted
@@ -33,8 +33,12 @@ def to_git(session: Session, manner: Manner, plans: Sequence[Plan]) -> None:
                 stages.remove(stage)
         if stages:
             _commit(commit, manner)
-    elif writes := [write for stage in stages for write in stage.writes]:
+    elif writes := [write for stage in stages for write in stage.writes if _changes(write)]:
         terminal.show(kustomize_text(writes))
+    else:
+        terminal.tell(
+            "There is no patch to print. Check that Git has nothing that the cluster lacks."
+        )
     for advice in filter(None, (stage.next for stage in stages)):
         again = manner.repeated(advice)
         for line in advice_lines(again, session.spell):
@@ -43,6 +47,10 @@ def to_git(session: Session, manner: Manner, plans: Sequence[Plan]) -> None:
         terminal.tell(f"error: {refusal}")
     if refused:
         raise Failure(str(refused[-1]))
+
+
+def _changes(write: Write) -> bool:
+    return isinstance(write, Create) or any(each.old != each.new for each in write.edits)
 
 
 def _commit(commit: Commit, manner: Manner) -> None:
@@ -56,5 +64,5 @@ def _commit(commit: Commit, manner: Manner) -> None:
         outcome = f"Wrote {files}. The cluster changes once that is committed and synced."
         terminal.conclude(outcome, manner.output)
     else:
-        outcome = "Nothing to write: the manifests have what they can have so far."
+        outcome = "Nothing to write: the manifests have this already."
         terminal.conclude(outcome, manner.output)

@@ -9,8 +9,10 @@ from kubectl_capi_version.cli.canvas import Canvas
 from kubectl_capi_version.cli.session import Session
 from kubectl_capi_version.model.errors import Interrupted
 from kubectl_capi_version.model.selection import Selection
+from kubectl_capi_version.model.time import utc_now
 from kubectl_capi_version.output.progress import progress_bars, progress_lines
 from kubectl_capi_version.output.text import duration
+from kubectl_capi_version.rules.diagnosis import with_causes
 from kubectl_capi_version.status.arrival import Arrival, Target
 
 
@@ -22,10 +24,11 @@ def wait_for(
     try:
         for arrivals in follow(session.source, selection, target, timeout):
             elapsed = duration(time.monotonic() - started)
+            shown = [with_causes(each, utc_now()) for each in arrivals]
             if canvas:
-                canvas.draw([f"Waited {elapsed}", *progress_bars(arrivals, namespaces)])
+                canvas.draw([f"Waited {elapsed}", *progress_bars(shown, namespaces)])
                 continue
-            lines = [line for each in arrivals for line in progress_lines(each, namespaces)]
+            lines = [line for each in shown for line in progress_lines(each, namespaces)]
             for line in (each for each in lines if each not in said):
                 terminal.tell(f"{elapsed:>4}  {line}")
             said = set(lines)

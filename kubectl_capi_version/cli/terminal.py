@@ -55,5 +55,9 @@ def ask(question: str) -> bool:
 
 def fail(failure: Failure, spell: Spell, prefix: str = "") -> None:
     tell(f"error: {prefix}{failure}")
-    for command in failure.commands:
-        tell(f"  {spell(command)}")
+    for advice in failure.advice:
+        tell(
+            f"  {advice.lead}: {spell(advice.command)}"
+            if advice.lead
+            else f"  {spell(advice.command)}"
+        )

@@ -34,7 +34,9 @@ def write(job: Job, plan: Plan) -> None:
         )
     follow = Advice("To follow the rollout", plan.cluster.command("wait", plan.cluster.name))
     rolls = any(not effect.held for effect in plan.effects) and not manner.wait
-    for advice in (*([follow] if rolls else ()), *plan.story.afterwards):
+    then = *([follow] if rolls else ()), *plan.story.afterwards
+    # What is left for kubectl to do comes first, since the rollout waits for it.
+    for advice in sorted(then, key=lambda each: each.command.ours):
         for line in advice_lines(advice, session.spell):
             terminal.conclude(line, manner.output)
 
@@ -47,19 +49,20 @@ def take_steps(job: Job, plan: Plan) -> Plan:
         target = Target.on_the_way(plan.cluster.key, step.group)
         wait_for(session, Selection.of(plan.cluster), target, deadline - time.monotonic())
 
+    resume = Advice("To do what is left", plan.story.command)
     run = Run(session.live.server, plan, partial(job.replan, plan), wait)
     try:
         return run.finish()
     except ChecksLeftOff:
         raise
     except KeyboardInterrupt:
-        raise Interrupted(f"interrupted; {run.account}. To go on:", [plan.story.command]) from None
+        raise Interrupted(f"interrupted; {run.account}", [resume]) from None
     except Failure as failure:
         now = failure.now.snapshot if isinstance(failure, Overtaken) else None
         if now and job.retreat and (planner := job.retreat(plan, now)):
             _undo(session, now, planner, wait)
-        failure.args = (f"{failure}; {run.account}. To plan what is left:",)
-        failure.commands = (plan.story.command,)
+        failure.args = (f"{failure}; {run.account}",)
+        failure.advice = (*failure.advice, resume)
         raise
 
 
@@ -87,11 +90,7 @@ def _undo(
         raise
     except (Failure, KeyboardInterrupt) as error:
         why = str(error) or "interrupted"
-        raise Failure(
-            f"{lost}, and {back.version} may not be back ({why}). To put it back:",
-            [back.story.command],
-        ) from None
-    again = cluster.command("downgrade", cluster.name)
-    raise Failure(
-        f"{lost}, so {back.version} was put back. To see what is still possible:", [again]
-    )
+        put_back = Advice("To put it back", back.story.command)
+        raise Failure(f"{lost}, and {back.version} may not be back ({why})", [put_back]) from None
+    again = Advice("To see what is still possible", cluster.command("downgrade", cluster.name))
+    raise Failure(f"{lost}, so {back.version} was put back", [again])

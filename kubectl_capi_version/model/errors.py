@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 
-from kubectl_capi_version.model.command import Command
+from kubectl_capi_version.model.command import Advice
 
 
 class Failure(Exception):
     """What went wrong, in one line, and the commands that would help."""
 
-    def __init__(self, message: str, commands: Iterable[Command] = ()) -> None:
+    def __init__(self, message: str, advice: Iterable[Advice] = ()) -> None:
         super().__init__(message)
-        self.commands = tuple(commands)
+        self.advice = tuple(advice)
 
 
 class BadUsage(Failure):

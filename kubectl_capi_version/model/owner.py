@@ -17,5 +17,9 @@ class Owner:
     # Whether a field that others added to a list's entry outlives a sync.
     leaves: Callable[[Path], bool] = field(compare=False)
 
+    @property
+    def next_time(self) -> str:
+        return "sync" if self.syncs else "run"
+
     def __str__(self) -> str:
         return f"{self.tool} {self.name}".strip()

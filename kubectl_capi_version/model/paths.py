@@ -40,13 +40,15 @@ def leaves(value: Any, path: Path = ()) -> Iterator[tuple[Path, Any]]:
 
 
 def differences(old: Any, new: Any) -> dict[Path, Any]:
-    """The plain values that differ, as they are in `new`. An empty one counts as none."""
+    """The plain values that differ, as they are in `new`."""
     was, now = dict(leaves(old)), dict(leaves(new))
-    return {
-        path: now.get(path)
-        for path in now | was
-        if (was.get(path) or None) != (now.get(path) or None)
-    }
+    return {path: now.get(path) for path in now | was if was.get(path) != now.get(path)}
+
+
+def real_differences(stored: Any, given: Any) -> dict[Path, Any]:
+    """The same, but an empty value counts as none, since a provider may not store it."""
+    found = differences(stored, given)
+    return {path: value for path, value in found.items() if value or value_at(stored, path)}
 
 
 def value_at(value: Any, path: Path) -> Any:

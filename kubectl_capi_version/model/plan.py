@@ -1,6 +1,5 @@
 """A change as data: what would be written, what the rules say of it, and what would follow."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,7 +7,7 @@ from kubectl_capi_version.model.cluster import Cluster, Snapshot
 from kubectl_capi_version.model.command import Advice, Command
 from kubectl_capi_version.model.finding import Finding
 from kubectl_capi_version.model.group import Part
-from kubectl_capi_version.model.objects import Key, Raw
+from kubectl_capi_version.model.objects import Key, Place, Raw
 from kubectl_capi_version.model.paths import Path
 from kubectl_capi_version.model.version import Version
 
@@ -68,7 +67,7 @@ class Expectation:
     cluster: Key
     group: str
     part: Part
-    values: Mapping[Path, Any]
+    edits: tuple[Edit, ...]
 
 
 @dataclass(frozen=True)
@@ -93,6 +92,7 @@ class Plan:
     findings: tuple[Finding, ...]
     effects: tuple[Effect, ...]
     expectations: tuple[Expectation, ...]
+    places: tuple[Place, ...]  # the fields that it is about, whether or not they change
     needs: frozenset[Key]  # the objects that its own writes bring into play
     # The topology controller may act on the old spec at the very moment of the write.
     races: bool = False

@@ -79,6 +79,22 @@ class Version:
         found = _UPSTREAM_PRERELEASE.match(self.suffix)
         return found[0] if found else ""
 
+    @property
+    def vendor(self) -> str:
+        """Its suffix, without what changes from build to build."""
+        return re.sub(r"\d+", "", self.suffix.removeprefix(self._prerelease))
+
+    @property
+    def rank(self) -> tuple[tuple[int, int, int], str, list[int]]:
+        """A key that sorts pre-releases before their release, and builds by their numbers."""
+        stage = self._prerelease.partition(".")[0] or "release"
+        return self.numbers, stage, [int(each) for each in re.findall(r"\d{1,18}", self.suffix)]
+
+    def precedes(self, other: Version) -> bool:
+        """Whether it is a lower release, or an earlier build of the same vendor's."""
+        same_vendor = self.vendor == other.vendor and None not in (self.patch, other.patch)
+        return self.rank < other.rank if same_vendor else self < other
+
     def __lt__(self, other: Version) -> bool:
         if self.patch is None or other.patch is None:
             return self.series < other.series

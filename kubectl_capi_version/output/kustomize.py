@@ -32,7 +32,7 @@ def _patch(write: Patch) -> str:
     key = write.key
     if any(hide(edit.path, edit.new) != edit.new for edit in write.edits):
         raise Failure(f"the patch of {key} may hold a secret, so it is not printed; use --write-to")
-    values = {edit.path: edit.new for edit in write.edits}
+    values = {edit.path: edit.new for edit in write.edits if edit.old != edit.new}
     target = json.dumps({"group": key.kind.group, "kind": key.kind.name, "name": key.name})
     heading = f"# Add it under `patches`, with target: {target}"
     if any(not isinstance(step, str) for path in values for step in path):

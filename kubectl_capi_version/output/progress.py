@@ -26,12 +26,12 @@ def progress_bars(arrivals: Sequence[Arrival], namespaces: bool) -> Iterator[str
     """For each group, how many of its machines are where they should be."""
     rows = []
     for arrival in arrivals:
-        name = _name(arrival, namespaces)
+        name, pending = _name(arrival, namespaces), [each.group for each in arrival.pending]
         if arrival.awaited:
             yield printable(f"{name}: waiting for {arrival.awaited}")
         for each in arrival.status.groups:
             done, total = _done(each), each.group.wanted or 0
-            share = min(done / total, 1) if total else each not in arrival.pending
+            share = min(done / total, 1) if total else each.group not in pending
             bar = f"[{'#' * int(_BAR * share):.<{_BAR}}] {done}/{total}"
             cells = (
                 f"{name}/{each.group.name}",
@@ -60,7 +60,7 @@ def _name(arrival: Arrival, namespaces: bool) -> str:
 
 
 def confirmation_line(expected: Expectation) -> str:
-    fields = ", ".join(spell(path[2:]) for path in expected.values)
+    fields = ", ".join(spell(each.path[2:]) for each in expected.edits)
     return (
         f"{expected.cluster.name}/{expected.group} is made from a template with the new {fields}."
     )

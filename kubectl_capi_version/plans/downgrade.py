@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from operator import attrgetter
 
 from kubectl_capi_version.model.cluster import Cluster, Snapshot
+from kubectl_capi_version.model.command import Advice
 from kubectl_capi_version.model.errors import BadUsage, Failure
-from kubectl_capi_version.model.group import Group
 from kubectl_capi_version.model.objects import Place
 from kubectl_capi_version.model.paths import Item, value_at
 from kubectl_capi_version.model.plan import Edit, Patch, Plan, Story
@@ -25,13 +26,20 @@ from kubectl_capi_version.plans.restore import CHECKS_OFF, plan_restore
 from kubectl_capi_version.rules.catalogue import RULES
 from kubectl_capi_version.rules.goals import VersionGoal
 from kubectl_capi_version.schema.unsafe import turns_checks_off, unsafe_place
-from kubectl_capi_version.status.running import running
-from kubectl_capi_version.status.uptake import Reach, Uptake, deletions, lowered_too_late, uptake
+from kubectl_capi_version.status.uptake import (
+    Reach,
+    Uptake,
+    asked_and_run,
+    deletions,
+    lowered_too_late,
+    uptake,
+)
 
 # The rules of downgrades judge in their place.
-_WAIVED = ("version-decreased", "worker-downgrade", "rollout-under-way")
+_WAIVED = ("version-decreased", "upgrade-in-progress", "worker-downgrade", "rollout-under-way")
 # Going down brings the control plane no further from a group that is held back.
 _NO_WORSE = ("stranded-group", "worker-out-of-skew")
+_RANK = attrgetter("rank")
 
 
 def plan_downgrade(snapshot: Snapshot, typed: Version | None, request: MoveRequest) -> Plan:
@@ -40,10 +48,11 @@ def plan_downgrade(snapshot: Snapshot, typed: Version | None, request: MoveReque
     values = topology_values(cluster, version, request)
     if version == lowered_too_late(cluster):
         return plan_restore(snapshot, version, values)
-    if version > current:
+    if current.precedes(version):
         other = request.command("upgrade", cluster, version)
         raise BadUsage(
-            f"{version} is above the {current} of {cluster.name}; that is an upgrade:", [other]
+            f"{version} is above the {current} of {cluster.name}",
+            [Advice("That is an upgrade", other)],
         )
 
     draft = Draft(snapshot, cluster, VersionGoal(version, lowers=True))
@@ -56,7 +65,7 @@ def plan_downgrade(snapshot: Snapshot, typed: Version | None, request: MoveReque
     in_turn = [
         (group, own)
         for group, own in targets
-        if group.spec and (group.spec > version or group.spec == own)
+        if group.spec and (version.precedes(group.spec) or group.spec == own)
     ]
     move_in_turn(draft, in_turn, request.image)
 
@@ -76,22 +85,18 @@ def plan_downgrade(snapshot: Snapshot, typed: Version | None, request: MoveReque
 
 def _way_back(cluster: Cluster, current: Version) -> Version:
     """What the nodes run: the control plane's oldest, or else the oldest of any group."""
-    own = _asked_and_run(cluster.control_plane)
+    own = asked_and_run(cluster.control_plane)
     if not own:
         raise Failure(f"what the nodes of {cluster.name} run cannot be seen; name the version")
-    taken = lowered_too_late(cluster)
-    if taken and (min(own) > current or uptake(cluster, current).reach is Reach.MINOR):
+    oldest, taken = min(own, key=_RANK), lowered_too_late(cluster)
+    if taken and (current.precedes(oldest) or uptake(cluster, current).reach is Reach.MINOR):
         return taken
-    everywhere = [version for group in followers(cluster) for version in _asked_and_run(group)]
-    oldest = min(own) if min(own) < current else min([current, *everywhere])
+    if not oldest.precedes(current):
+        everywhere = (version for group in followers(cluster) for version in asked_and_run(group))
+        oldest = min(
+            (each for each in everywhere if each.precedes(current)), key=_RANK, default=current
+        )
     return complete_version(oldest, cluster, current) if oldest.patch is not None else oldest
-
-
-def _asked_and_run(group: Group) -> list[Version]:
-    """Its nodes' versions, as specs spell them. A kubelet that has drifted is no place to go to."""
-    asked = [machine.spec for machine in group.machines] or [group.spec]
-    nodes = running(group).nodes
-    return [each for each in asked if each and any(map(each.same_release, nodes))]
 
 
 def _notes(cluster: Cluster, current: Version, found: Uptake) -> Iterator[str]:
@@ -112,9 +117,8 @@ def plan_retreat(confirmed: Plan, now: Snapshot) -> Planner | None:
     if not (isinstance(lowering, Patch) and version and before.version):
         return None
     overtaken = uptake(cluster, version).reach.value > uptake(before, version).reach.value
-    if not (
-        overtaken and cluster.version == version < before.version and lowered_too_late(cluster)
-    ):
+    lowered = cluster.version == version and version.precedes(before.version)
+    if not (overtaken and lowered and lowered_too_late(cluster)):
         return None
     edits = (edit for edit in lowering.edits if edit.path != unsafe_place(cluster.key).path)
     values = dict(_undone(lowering, edit) for edit in edits)

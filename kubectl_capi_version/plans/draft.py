@@ -34,6 +34,7 @@ class Draft:
         self._steps: list[Write | Wait] = []
         self._findings: list[Finding] = []
         self._copies: set[Key] = set()
+        self._places: list[Place] = []
 
     @property
     def cluster(self) -> Cluster:
@@ -41,6 +42,7 @@ class Draft:
 
     def write(self, values: Mapping[Place, Any]) -> None:
         """Set these fields (None removes one), with a write for each object that they change."""
+        self.keep(*values)
         for key in dict.fromkeys(place.key for place in values):
             own = {place.path: value for place, value in values.items() if place.key == key}
             patch, patched = make_patch(self.now.inventory.objects[key], own)
@@ -48,6 +50,10 @@ class Draft:
                 if owner := read_owner(Fields(patch.base, Place(key))):
                     self._findings += judge(LiveEdit(self.start, patch, owner))
                 self._take(patch, patched)
+
+    def keep(self, *places: Place) -> None:
+        """Note fields that the plan is about. Git may lack them, though the cluster has them."""
+        self._places += places
 
     def write_unchecked(self, values: Mapping[Place, Any]) -> None:
         """Write to the Cluster with admission's version checks off, for that one write."""
@@ -110,6 +116,7 @@ class Draft:
             findings=verdict((each for each in findings if each.rule not in waived), allowed),
             effects=effects,
             expectations=tuple(each for change in changes for each in expectations(change)),
+            places=tuple(dict.fromkeys(self._places)),
             needs=frozenset(self._needs()),
         )
 

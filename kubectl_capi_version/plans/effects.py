@@ -8,8 +8,8 @@ from collections.abc import Iterator
 
 from kubectl_capi_version.model.cluster import Cluster
 from kubectl_capi_version.model.group import Group, Part, Role
-from kubectl_capi_version.model.paths import Path
-from kubectl_capi_version.model.plan import Effect, Expectation
+from kubectl_capi_version.model.paths import Path, value_at
+from kubectl_capi_version.model.plan import Edit, Effect, Expectation
 from kubectl_capi_version.model.version import Version
 from kubectl_capi_version.rules.change import Change, Retemplated
 from kubectl_capi_version.schema.names import MACHINE_SPEC
@@ -56,14 +56,14 @@ def expectations(change: Change) -> Iterator[Expectation]:
     """The changed values that must reach each group's own template, unless a patch sets them."""
     cluster = change.after
     for each in change.retemplated:
-        values = {
-            path: value
+        edits = tuple(
+            Edit(path, value_at(each.was.content, path), value)
             for path, value in each.edits.items()
             if _is_read_back(each, path)
             and not cluster.patches_setting(each.group, each.part, path)
-        }
-        if values and not cluster.defers(each.group):
-            yield Expectation(cluster.key, each.group.name, each.part, values)
+        )
+        if edits and not cluster.defers(each.group):
+            yield Expectation(cluster.key, each.group.name, each.part, edits)
 
 
 def _is_read_back(each: Retemplated, path: Path) -> bool:

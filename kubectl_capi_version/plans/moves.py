@@ -1,6 +1,5 @@
 """What `upgrade` and `downgrade` share: the request, and the two ways of moving a version."""
 
-import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -53,6 +52,8 @@ def move_in_turn(draft: Draft, targets: Iterable[tuple[Group, Version]], image: 
             ahead.clear()
             new_image = with_image(draft, group, image) if image and not group.managed else {}
             draft.write({**new_image, group.spec_place: group.spell(version)})
+        elif group.spec_place:
+            draft.keep(group.spec_place)
         ahead.append(group)
 
 
@@ -63,8 +64,7 @@ def spelled_for(group: Group, version: Version) -> Version:
         return version
     if spec.patch is None:
         return version.bare
-    same_vendor = re.sub(r"\d+", "", spec.suffix) == re.sub(r"\d+", "", version.suffix)
-    as_typed = same_vendor or (version.suffix and group.name == CONTROL_PLANE)
+    as_typed = spec.vendor == version.vendor or (version.suffix and group.name == CONTROL_PLANE)
     return version if as_typed else version.spelled_like(spec)
 
 

@@ -3,7 +3,7 @@
 from difflib import get_close_matches
 
 from kubectl_capi_version.model.cluster import Cluster, Snapshot
-from kubectl_capi_version.model.command import Command
+from kubectl_capi_version.model.command import Advice
 from kubectl_capi_version.model.errors import BadUsage, Failure
 from kubectl_capi_version.model.group import Group
 from kubectl_capi_version.model.objects import kind_named
@@ -33,9 +33,9 @@ def find_group(snapshot: Snapshot, address: str, verb: str, *rest: str) -> tuple
     if len(fitting) == 1:
         return fitting[0]
 
-    def commands(choices: list[tuple[Cluster, Group]]) -> list[Command]:
+    def commands(choices: list[tuple[Cluster, Group]]) -> list[Advice]:
         return [
-            cluster.command(verb, cluster.address(group), *rest)
+            Advice("", cluster.command(verb, cluster.address(group), *rest))
             for cluster, group in choices[:_MOST_SUGGESTIONS]
         ]
 

@@ -108,6 +108,7 @@ def _pin_by_field(draft: Draft, worker: Group, entry: Entry, version: Version, m
 
 def _pin_by_annotation(draft: Draft, worker: Group, entry: Entry, mark: Mark) -> None:
     cluster = draft.cluster
+    draft.keep(*map(entry.place.annotation, entry.holds))
     values: dict[Place, str | None] = {} if entry.holds else {entry.place.annotation(DEFER): ""}
     if worker.role is Role.DEPLOYMENT:
         inherited = *asked_to_skip(worker, cluster.cluster_class), *worker.skipped_checks

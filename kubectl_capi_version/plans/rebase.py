@@ -44,7 +44,7 @@ def plan_rebase(snapshot: Snapshot, request: RebaseRequest) -> Plan:
         title=f"Rebase {cluster.name} onto {_address(key, cluster)}",
         outcome=f"{cluster.name} uses {key}.",
         command=cluster.command("rebase", cluster.name, _address(key, cluster), *flags),
-        afterwards=(way_back(cluster, draft.cluster),),
+        afterwards=(rebase_back(cluster, draft.cluster),),
     )
     return draft.finish(story, ())
 
@@ -63,7 +63,7 @@ def class_values(cluster: Cluster, key: Key) -> dict[Place, Any]:
     }
 
 
-def way_back(before: Cluster, after: Cluster) -> Advice:
+def rebase_back(before: Cluster, after: Cluster) -> Advice:
     assert before.class_key
     command = before.command("rebase", before.name, _address(before.class_key, after))
     return Advice("To go back", command.plus(*_variables_back(before, after)))

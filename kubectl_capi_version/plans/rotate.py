@@ -14,7 +14,7 @@ from kubectl_capi_version.model.plan import Plan, Story
 from kubectl_capi_version.model.secrets import hide_typed
 from kubectl_capi_version.plans.draft import Draft
 from kubectl_capi_version.plans.naming import find_group
-from kubectl_capi_version.plans.rebase import class_values, way_back
+from kubectl_capi_version.plans.rebase import class_values, rebase_back
 from kubectl_capi_version.plans.templates import copy_with, field_path, for_assignment, for_image
 from kubectl_capi_version.plans.values import Assignments, decoded
 from kubectl_capi_version.rules.goals import TemplateGoal
@@ -61,7 +61,7 @@ def plan_rotate(snapshot: Snapshot, key: Key, request: RotateRequest) -> Plan:
         copy = copy_object(original, {reference.path: name}, request.class_name)
         draft.create(copy)
         draft.write(class_values(cluster, copy.key))
-        back = way_back(cluster, draft.cluster)
+        back = rebase_back(cluster, draft.cluster)
     else:
         draft.write({reference: name})
         undo = replace(request, image=None, fields=(), to=template.key.name, class_name=None)

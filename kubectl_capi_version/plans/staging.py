@@ -1,11 +1,15 @@
 """The part of a plan that one commit can carry."""
 
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
 from kubectl_capi_version.model.command import Advice
-from kubectl_capi_version.model.plan import Create, Patch, Plan, Wait, Write
+from kubectl_capi_version.model.objects import Key
+from kubectl_capi_version.model.paths import value_at
+from kubectl_capi_version.model.plan import Create, Edit, Patch, Plan, Wait, Write
 from kubectl_capi_version.rules.edits.gitops import GITOPS_MANAGED
 from kubectl_capi_version.schema.names import UNSAFE
+from kubectl_capi_version.schema.patches import make_patch
 from kubectl_capi_version.schema.unsafe import turns_checks_off
 
 
@@ -18,6 +22,8 @@ class Stage:
 def first_stage(plan: Plan) -> Stage:
     """The first patch of an object that can be in Git, with the copies that it points to."""
     made_live = {group.key for group in plan.cluster.groups if group.managed}
+    if not plan.writes:
+        return Stage(tuple(_as_it_is_live(plan, made_live)), None)
     writes: list[Write] = []
     left = list(plan.steps)
     for step in plan.steps:
@@ -37,3 +43,12 @@ def first_stage(plan: Plan) -> Stage:
         return Stage(tuple(writes), None)
     again = f"Next comes {later.key}. Once this is synced and its machines have followed, repeat"
     return Stage(tuple(writes), Advice(again, plan.story.command))
+
+
+def _as_it_is_live(plan: Plan, made_live: Collection[Key | None]) -> Iterator[Patch]:
+    """Where the cluster needs nothing, the patches that would give a manifest the same."""
+    for key in dict.fromkeys(each.key for each in plan.places if each.key not in made_live):
+        raw = plan.snapshot.inventory.objects[key]
+        live = {each.path: value_at(raw, each.path) for each in plan.places if each.key == key}
+        patch, _ = make_patch(make_patch(raw, dict.fromkeys(live))[1], live)
+        yield replace(patch, edits=tuple(Edit(path, None, value) for path, value in live.items()))

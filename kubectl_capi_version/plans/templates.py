@@ -11,7 +11,7 @@ from kubectl_capi_version.model.paths import Path, spell, value_at
 from kubectl_capi_version.plans.draft import Draft
 from kubectl_capi_version.plans.values import decoded
 from kubectl_capi_version.schema.copies import copy_object
-from kubectl_capi_version.schema.images import image_paths, image_values
+from kubectl_capi_version.schema.images import image_paths, image_values, takes_an_image
 from kubectl_capi_version.schema.names import MACHINE_SPEC
 
 _STEP = r"(?:^|\.)([^.\[\]]+)|\[([^\[\]]+)\]"
@@ -29,9 +29,10 @@ def copy_with(draft: Draft, template: Template, values: Mapping[Path, Any]) -> s
 
 def for_image(template: Template, image: str) -> dict[Path, Any]:
     kind = template.key.kind.name
-    if not image_paths(kind):
+    if not (image_paths(kind) and takes_an_image(kind, _content(template))):
         raise BadUsage(
-            f"--image does not know where a {kind} names its image; use `rotate --set PATH=VALUE`"
+            f"--image does not know where {template.key} names its image; use `rotate --set "
+            "PATH=VALUE`"
         )
     return image_values(kind, _content(template), image)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from kubectl_capi_version.model.cluster import Cluster, Snapshot
 from kubectl_capi_version.model.command import Advice
-from kubectl_capi_version.model.group import Entry, Group, Mechanism
+from kubectl_capi_version.model.group import Entry, Group
 from kubectl_capi_version.model.objects import Place
 from kubectl_capi_version.model.plan import Plan, Story
 from kubectl_capi_version.plans.draft import Draft
@@ -13,7 +13,7 @@ from kubectl_capi_version.plans.naming import find_worker
 from kubectl_capi_version.plans.skips import without_skip
 from kubectl_capi_version.rules.goals import PinGoal
 from kubectl_capi_version.schema.mark import MARK, Mark
-from kubectl_capi_version.schema.names import SKIP
+from kubectl_capi_version.schema.names import DEFER, HOLD, SKIP
 
 
 @dataclass(frozen=True)
@@ -34,8 +34,8 @@ def plan_unpin(snapshot: Snapshot, request: UnpinRequest) -> Plan:
         field = entry.place.at("version")
         if entry.version and cluster.version and entry.version != cluster.version:
             draft.write({field: str(cluster.version)})  # admission removes only a level pin
-        draft.write(release_annotation(worker, entry, entry.holds) | {field: None})
-    elif worker.key and worker.pinned_by(Mechanism.PLAIN):
+        draft.write(release_annotation(worker, entry, [DEFER, HOLD]) | {field: None})
+    elif worker.key:
         draft.write({Place(worker.key).annotation(MARK): None})
     address = cluster.address(worker)
     stays = f"{worker.name} stays on {worker.spec} until it is upgraded."

@@ -26,10 +26,11 @@ from kubectl_capi_version.status.uptake import lowered_too_late
 def plan_upgrade(snapshot: Snapshot, typed: Version, request: MoveRequest) -> Plan:
     cluster, current = only_cluster(snapshot)
     version = complete_version(typed, cluster, current)
-    if version < current:
+    if version.precedes(current):
         other = request.command("downgrade", cluster, version)
         raise BadUsage(
-            f"{version} is below the {current} of {cluster.name}; that is a downgrade:", [other]
+            f"{version} is below the {current} of {cluster.name}",
+            [Advice("That is a downgrade", other)],
         )
     values = topology_values(cluster, version, request)
     if version == lowered_too_late(cluster):
@@ -45,10 +46,12 @@ def plan_upgrade(snapshot: Snapshot, typed: Version, request: MoveRequest) -> Pl
     elif cluster.class_key:
         draft.write(values)
     else:
-        behind = (each for each in followers(cluster) if each.spec and not each.spec > version)
+        behind = (
+            each for each in followers(cluster) if each.spec and not version.precedes(each.spec)
+        )
         move_in_turn(draft, ((each, spelled_for(each, version)) for each in behind), request.image)
 
-    back = cluster.command("downgrade", cluster.name, current)
+    stalled = Advice("If it stalls", cluster.command("explain", cluster.name))
     story = Story(
         title=f"Upgrade {cluster.name} to {version}",
         outcome=f"{cluster.name} asks for {version}.",
@@ -58,9 +61,7 @@ def plan_upgrade(snapshot: Snapshot, typed: Version, request: MoveRequest) -> Pl
             *([CHECKS_OFF] if past_pins else []),
             *_two_writes(cluster, request),
         ),
-        afterwards=(Advice("If it stalls before any node has moved", back),)
-        if version > current
-        else (),
+        afterwards=(stalled,),
     )
     return draft.finish(story, followers(cluster))
 
@@ -99,6 +100,6 @@ def choose_version(snapshot: Snapshot, versions: Sequence[Version], only_up: boo
     version = of_own_minor(versions, current)
     if not version:
         raise NotConcerned(f"none of the versions is a {current.bare} release")
-    if only_up and version < current:
+    if only_up and version.precedes(current):
         raise NotConcerned(f"it is already above {version}")
     return version

@@ -70,7 +70,7 @@ class Change:
         if not self.versions:
             return None
         old, new = self.versions
-        return None if new < old else new
+        return None if new.precedes(old) else new
 
     @property
     def pin_goal(self) -> PinGoal | None:

@@ -5,10 +5,10 @@ from datetime import datetime
 
 from kubectl_capi_version.model.cluster import Cluster
 from kubectl_capi_version.model.finding import Cause, Finding
-from kubectl_capi_version.model.group import Group, Role
+from kubectl_capi_version.model.group import Role
 from kubectl_capi_version.rules.judge import judge, standing, verdict
 from kubectl_capi_version.rules.situation import Situation, Unexplained
-from kubectl_capi_version.status.arrival import Target, arrival
+from kubectl_capi_version.status.arrival import Arrival, Target, arrival
 from kubectl_capi_version.status.states import ClusterStatus, GroupStatus, State
 
 
@@ -28,6 +28,15 @@ def diagnose(cluster: Cluster, now: datetime) -> ClusterStatus:
     return ClusterStatus(cluster, groups, (*causes, *verdict(standing(cluster), ())))
 
 
+def with_causes(arrived: Arrival, now: datetime) -> Arrival:
+    """The same, with each group's cause as its note."""
+    status = arrived.status
+    found = judge(Situation(status.cluster, arrived.pending, now)) if arrived.pending else ()
+    causes = [each.cause for each in found if each.cause]
+    groups = tuple(_annotated(each, causes) for each in status.groups)
+    return replace(arrived, status=replace(status, groups=groups))
+
+
 def _fold(causes: list[Finding], name: str, first: str | None) -> None:
     """List a group under the first cause of the one that it waits for."""
     for at, each in enumerate(causes):
@@ -40,20 +49,23 @@ def _awaited(
     status: GroupStatus, pending: tuple[GroupStatus, ...], explained: set[str]
 ) -> str | None:
     """The group that this one only waits for, if there is one."""
-    group = status.group
     if status.state is State.DELETING:  # workers go first
         return next((each.group.name for each in pending if each.group.name in explained), None)
     if status.state not in (State.WAITING, State.PROVISIONING):
         return None
     for other in pending:
         is_cause = other.state is not State.WAITING or other.group.name in explained
-        if other is not status and is_cause and _goes_first(other.group, group, status.state):
+        if other is not status and is_cause and _goes_first(other, status):
             return other.group.name
     return None
 
 
-def _goes_first(other: Group, group: Group, state: State) -> bool:
-    return other.role is Role.CONTROL_PLANE or (state is State.WAITING and other.role is group.role)
+def _goes_first(other: GroupStatus, status: GroupStatus) -> bool:
+    if other.group.role is Role.CONTROL_PLANE:
+        return True
+    if status.group.role is Role.CONTROL_PLANE:  # it takes no new version while a worker upgrades
+        return (status.state, other.state) == (State.WAITING, State.UPGRADING)
+    return status.state is State.WAITING and other.group.role is status.group.role
 
 
 def _annotated(status: GroupStatus, causes: list[Cause]) -> GroupStatus:

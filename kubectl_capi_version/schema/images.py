@@ -13,8 +13,18 @@ _UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 
 def image_paths(kind: str) -> list[Path]:
     """The paths under a template's spec, or under that of a provider's pool."""
-    root = MACHINE_SPEC if kind.endswith("Template") else ()
-    return [(*root, *each.split(".")) for each in provider_of(kind).image.split()]
+    return [(*_root(kind), *each.split(".")) for each in provider_of(kind).image.split()]
+
+
+def takes_an_image(kind: str, content: Raw) -> bool:
+    """Not where the image's section is there, but holds another alternative than the image's."""
+    paths = image_paths(kind)
+    section = value_at(content, paths[0][: len(_root(kind)) + 1])
+    return not section or any(value_at(content, path[:-1]) is not None for path in paths)
+
+
+def _root(kind: str) -> Path:
+    return MACHINE_SPEC if kind.endswith("Template") else ()
 
 
 def image_values(kind: str, content: Raw, image: str) -> dict[Path, Any]:

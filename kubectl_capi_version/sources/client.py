@@ -4,12 +4,14 @@ import contextlib
 import json
 import socket
 from collections.abc import Callable, Iterator, Mapping
+from http import HTTPStatus
 from typing import Any
 
 import urllib3
 
 from kubectl_capi_version import __version__
 from kubectl_capi_version.model.objects import Raw
+from kubectl_capi_version.schema.names import UNSAFE
 from kubectl_capi_version.sources.importing import import_alone
 from kubectl_capi_version.sources.refusal import Unreachable, translate
 
@@ -18,14 +20,15 @@ _configuration = import_alone("kubernetes.client.configuration")
 
 
 class _Retry(urllib3.Retry):
-    """Retry any verb when the server asks for it with Retry-After, and never otherwise."""
+    """Retry when the server asks for it with Retry-After, and never otherwise."""
 
-    RETRY_AFTER_STATUS_CODES = frozenset([429, *range(500, 600)])
+    def is_retry(self, method: str, status_code: int, has_retry_after: bool = False) -> bool:
+        # A write that was throttled has not been looked at. One that failed may have landed.
+        failed_read = method == "GET" and status_code >= HTTPStatus.INTERNAL_SERVER_ERROR
+        return has_retry_after and (failed_read or status_code == HTTPStatus.TOO_MANY_REQUESTS)
 
 
-_RETRY = _Retry(
-    total=10, connect=False, read=False, other=0, allowed_methods=None, raise_on_status=False
-)
+_RETRY = _Retry(total=10, connect=False, read=False, other=0, redirect=False, raise_on_status=False)
 
 
 class Client:
@@ -34,7 +37,9 @@ class Client:
     ) -> None:
         self._timeout = timeout
         self._warn = warn
-        self._api = _rest.RESTClientObject(_configuration.Configuration())
+        configuration = _configuration.Configuration()
+        configuration.proxy = None  # kubectl sees to HTTPS_PROXY
+        self._api = _rest.RESTClientObject(configuration)
         self._api.pool_manager = _pool_manager(path, connections)
 
     def request(
@@ -46,7 +51,8 @@ class Client:
             reply = self._send(method, path, query or {}, headers, body, self._timeout)
             answer: Raw = json.loads(reply.data)
         for warning in reply.headers.getlist("Warning"):
-            self._warn(warning.removeprefix("299 - ").strip('"').replace('\\"', '"'))
+            if UNSAFE not in warning:  # the plan says that, and a rehearsal would say it first
+                self._warn(warning.removeprefix("299 - ").strip('"').replace('\\"', '"'))
         return answer
 
     def stream(self, path: str, query: Mapping[str, object], timeout: float) -> Iterator[Raw]:

@@ -16,7 +16,8 @@ def references(cluster: Cluster, depth: Depth) -> Iterator[Key]:
     failing = depth is Depth.CAUSES and cluster.failing
     if cluster.control_plane.key:
         yield cluster.control_plane.key
-    if cluster.class_key and (judged or failing):
+    joining = depth is Depth.CAUSES and any(group.joining for group in cluster.groups)
+    if cluster.class_key and (judged or failing or joining):
         yield cluster.class_key
     if cluster.cluster_class and failing:
         yield from (template.key for template in cluster.cluster_class.templates.values())

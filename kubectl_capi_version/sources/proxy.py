@@ -18,6 +18,7 @@ from functools import cached_property
 from pathlib import Path
 
 from kubectl_capi_version.model.errors import Failure
+from kubectl_capi_version.sources.pod import default_namespace, in_a_pod
 
 # It learns the proxy's pid, then waits for our end of the pipe to close, however that happens.
 _KEEPER = 'read -r pid; read -r _; kill "$pid"; rm -rf "$1"'
@@ -25,7 +26,6 @@ _KEEPER = 'read -r pid; read -r _; kill "$pid"; rm -rf "$1"'
 _IGNORING_INTERRUPTS = 'trap "" INT HUP; exec "$@"'
 _LOG_LINE = re.compile(r"[IWEF]\d{4} \d\d:|\d{4}/\d\d/\d\d \d\d:")
 _MAX_SOCKET_FOLDER = 70  # a socket's whole path is limited to about 100 bytes
-_POD_NAMESPACE = Path("/var/run/secrets/kubernetes.io/serviceaccount/namespace")
 
 
 @dataclass(frozen=True)
@@ -75,16 +75,16 @@ class Proxy:
         config, complaint = self._config.communicate()
         if self._config.returncode == 0:
             context = json.loads(config)["contexts"][0]
-            return Context(context["name"], context["context"].get("namespace") or "default")
+            return Context(
+                context["name"], context["context"].get("namespace") or default_namespace()
+            )
         if b"current-context must exist" not in complaint:
             raise Failure(f"cannot use the kubeconfig: {_one_line(complaint.decode())}")
         for flag, _, path in (flag.partition("=") for flag in self._flags):
             if flag == "--kubeconfig" and path and not Path(path).exists():
                 raise Failure(f"cannot use the kubeconfig {path}: no such file")
-        if any(flag.startswith(("--server=", "--cluster=")) for flag in self._flags):
-            return Context("", "default")
-        if "KUBERNETES_SERVICE_HOST" in os.environ and _POD_NAMESPACE.exists():
-            return Context("", _POD_NAMESPACE.read_text().strip())
+        if in_a_pod() or any(flag.startswith(("--server=", "--cluster=")) for flag in self._flags):
+            return Context("", default_namespace())
         # kubectl would go on to try localhost:8080.
         raise Failure("no kubeconfig with a current context; set KUBECONFIG, or use --context")
 

@@ -7,7 +7,7 @@ from kubectl_capi_version.model.cluster import Cluster
 from kubectl_capi_version.model.group import Group
 from kubectl_capi_version.model.objects import Key
 from kubectl_capi_version.model.paths import value_at
-from kubectl_capi_version.model.plan import Expectation, Plan
+from kubectl_capi_version.model.plan import Edit, Expectation, Plan
 from kubectl_capi_version.model.version import Version, of_own_minor
 from kubectl_capi_version.schema.names import MACHINE_SPEC
 from kubectl_capi_version.status import progress
@@ -112,10 +112,12 @@ def _is_met(cluster: Cluster, expected: Expectation) -> bool:
         return False
     # A pool and a control plane hold directly what their class has under template.spec.
     skipped = 0 if own.key.kind.name.endswith("Template") else len(MACHINE_SPEC)
-    return all(
-        (value_at(own.content, path[skipped:]) or None) == (value or None)
-        for path, value in expected.values.items()
-    )
+    return all(_has(value_at(own.content, each.path[skipped:]), each) for each in expected.edits)
+
+
+def _has(found: object, edit: Edit) -> bool:
+    """A provider may drop an empty value, so there it is enough that the old one has gone."""
+    return bool(found == edit.new or (not (found or edit.new) and found != edit.old))
 
 
 def _asks_for(cluster: Cluster, version: Version | None) -> bool:

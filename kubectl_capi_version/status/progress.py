@@ -3,7 +3,9 @@
 from kubectl_capi_version.model.cluster import Cluster
 from kubectl_capi_version.model.group import Group, Role
 from kubectl_capi_version.model.machine import Machine
+from kubectl_capi_version.model.ordering import sorts_above
 from kubectl_capi_version.model.version import Version
+from kubectl_capi_version.status.running import running
 
 
 def spec_is_off(cluster: Cluster, group: Group) -> bool:
@@ -93,3 +95,15 @@ def _awaits_upgrade(machine: Machine, spec: Version, in_place: bool) -> bool:
     if machine.spec and machine.spec.same_release(spec):
         return bool(machine.outdated)  # another vendor build, or just another spelling
     return not runs_it
+
+
+def misread(cluster: Cluster, group: Group) -> Version | None:
+    """The spelling for which Cluster API takes a group that is at rest to be upgrading."""
+    spec = group.spec
+    if not spec or is_upgrading(group) or drift(group):
+        return None
+    if group is cluster.control_plane:
+        respelled = (each for each in group.reported if each.suffix != spec.suffix)
+        return next((each for each in respelled if sorts_above(spec, each)), None)
+    compared = group.managed and (group.role is Role.POOL or cluster.counts_kubelets)
+    return next((each for each in running(group).nodes if compared and each != spec), None)

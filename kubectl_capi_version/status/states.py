@@ -9,6 +9,7 @@ from kubectl_capi_version.model.cluster import Cluster
 from kubectl_capi_version.model.finding import Finding
 from kubectl_capi_version.model.group import Group, Role
 from kubectl_capi_version.model.version import Version
+from kubectl_capi_version.schema.names import UPGRADE_CONCURRENCY
 from kubectl_capi_version.status import progress
 from kubectl_capi_version.status.preflight import refusing_check
 from kubectl_capi_version.status.running import Evidence, Running, running
@@ -132,6 +133,8 @@ def _blocked(cluster: Cluster, group: Group) -> Iterator[Verdict]:
         yield Verdict(State.BLOCKED, f"held by {group.held_by}")
     if spec_is_off and not replacing and (holder := stalled_by(cluster, group)):
         yield Verdict(State.BLOCKED, f"the upgrade waits for {holder}, which is held")
+    if spec_is_off and not replacing and (busy := mistaken_for_busy(cluster, group)):
+        yield Verdict(State.BLOCKED, f"Cluster API takes {busy[0].name} to be upgrading")
     desired = cluster.desired(group)
     ahead = group.spec and desired and group.grain(group.spec) > desired
     if ahead and not (group.managed or replacing):
@@ -146,6 +149,20 @@ def stalled_by(cluster: Cluster, group: Group) -> str | None:
             if cluster.defers(worker) and worker.spec != step:
                 return worker.name
     return None
+
+
+def mistaken_for_busy(cluster: Cluster, group: Group) -> list[Group]:
+    """The groups whose spelling of their version keeps this one's turn from ever coming."""
+    if not group.managed or group.pin or not progress.spec_is_off(cluster, group):
+        return []
+    busy = [
+        each for each in cluster.groups if each is not group and progress.misread(cluster, each)
+    ]
+    if group is cluster.control_plane or cluster.control_plane in busy:
+        return busy
+    peers = [each for each in busy if each.role is group.role]
+    slots = cluster.annotations.get(UPGRADE_CONCURRENCY, "1")
+    return peers if len(peers) >= (int(slots[:9]) if slots.isdecimal() else 1) else []
 
 
 def _is_provisioning(cluster: Cluster, group: Group) -> bool:
@@ -176,9 +193,12 @@ def _why_unknown(cluster: Cluster, group: Group, runs: Running) -> str:
 
 def _waits_for(cluster: Cluster, group: Group) -> str:
     control_plane = cluster.control_plane
-    if group is control_plane:
-        return ""
-    if progress.is_upgrading(control_plane) or progress.spec_is_off(cluster, control_plane):
+    leads = group is control_plane
+    if not leads and (
+        progress.is_upgrading(control_plane) or progress.spec_is_off(cluster, control_plane)
+    ):
         return f"after {control_plane.name}"
-    peers = (each for each in cluster.workers if each.role is group.role and not each.pin)
+    peers = (
+        each for each in cluster.workers if leads or (each.role is group.role and not each.pin)
+    )
     return next((f"after {each.name}" for each in peers if progress.is_upgrading(each)), "")

@@ -33,10 +33,10 @@ def uptake(cluster: Cluster, target: Version) -> Uptake:
     groups = [
         each for each in cluster.groups if each.managed or not (cluster.class_key or each.pin)
     ]
-    runs = [(group, each) for group in groups for each in _presumed(group) if each > target]
+    runs = [(group, each) for group in groups for each in _presumed(group) if target.precedes(each)]
     if runs:
         group, highest = max(
-            runs, key=lambda found: (found[0] is cluster.control_plane, found[1].numbers)
+            runs, key=lambda found: (found[0] is cluster.control_plane, found[1].rank)
         )
         too_far = group is cluster.control_plane and highest.series > target.series
         reach = Reach.MINOR if too_far else Reach.PATCH
@@ -45,7 +45,7 @@ def uptake(cluster: Cluster, target: Version) -> Uptake:
     unread = (each for each in groups if not each.exists)
     if unseen := [each.name for each in unread if not (each.absent and cluster.observed)]:
         return Uptake(target, Reach.UNKNOWN, f"{', '.join(unseen)} cannot be seen")
-    if taken := next((each for each in groups if each.spec and each.spec > target), None):
+    if taken := next((each for each in groups if each.spec and target.precedes(each.spec)), None):
         evidence = f"{taken.name} has taken {taken.spec}, and no node runs it"
         return Uptake(target, Reach.SPEC, evidence)
     return Uptake(target, Reach.NOTHING, f"no group asks for or runs a version above {target}")
@@ -58,27 +58,41 @@ def _presumed(group: Group) -> list[Version]:
         and not group.nodeless
         and all(each.kubelet or not each.has_node for each in group.machines)
     )
-    return [*running(group).nodes, *([] if shown or not group.spec else [group.spec])]
+    unshown = [] if shown or not group.spec else [group.spec]
+    return [*running(group).nodes, *asked_and_run(group), *unshown]
+
+
+def asked_and_run(group: Group) -> list[Version]:
+    """Its nodes' versions as specs spell them, leaving out any that nothing asks for."""
+    joined = (each for each in group.machines if each.has_node or group.nodeless)
+    asked = [each.spec for each in joined] if group.machines else [group.spec]
+    nodes = running(group).nodes
+    return [each for each in asked if each and any(map(each.same_release, nodes))]
 
 
 def unjoined(group: Group, above: Version) -> list[Machine]:
     """The Machines that were made for a higher version, and have no node."""
     return [
-        each for each in group.machines if each.spec and each.spec > above and not each.has_node
+        each
+        for each in group.machines
+        if each.spec and above.precedes(each.spec) and not each.has_node
     ]
 
 
 def deletions(cluster: Cluster, above: Version) -> Iterator[Advice]:
     """Such a Machine blocks its control plane until it goes, and that is a person's decision."""
-    for machine in unjoined(cluster.control_plane, above):
-        yield Advice(
-            f"{machine.key.name} never joined, and stays until it is deleted. Check that it is "
-            "not a member of etcd and that the other members are healthy, then",
-            Command.on(machine.key, "delete"),
-        )
+    return map(deletion, unjoined(cluster.control_plane, above))
+
+
+def deletion(machine: Machine) -> Advice:
+    return Advice(
+        f"{machine.key.name} never joined, and stays until it is deleted. Check that it is not a "
+        "member of etcd and that the other members are healthy, then",
+        Command.on(machine.key, "delete"),
+    )
 
 
 def lowered_too_late(cluster: Cluster) -> Version | None:
     """The version of a control plane that is above its own topology's."""
     spec = cluster.control_plane.spec
-    return spec if spec and cluster.version and spec > cluster.version else None
+    return spec if spec and cluster.version and cluster.version.precedes(spec) else None

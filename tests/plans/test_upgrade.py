@@ -267,7 +267,7 @@ def test_a_wedged_control_plane_gets_both_ways_out(upgrade):
     result = upgrade(objects, "1.31.9")
     (wedged,) = (each for each in result.json["findings"] if each["rule"] == "control-plane-wedged")
     back, *onward = (each["command"].split() for each in wedged["commands"])
-    assert back[2:7] == ["downgrade", "prod", OLD, "--allow", "abort-upgrade"]
+    assert back[2:6] == ["downgrade", "prod", OLD, "--allow=abort-upgrade"]
     assert [words[1] for words in onward] == ["patch", "annotate", "patch", "delete"]
     assert onward[-1][2].endswith("/prod-control-plane-x7k2p-1")
 

@@ -143,7 +143,7 @@ def case(rule, named, says, objects):
         case(
             "machine-not-joined",
             "Machine/prod-control-plane-x7k2p-1",
-            "downgrade prod --allow abort-upgrade",
+            f"downgrade prod {OLD} --allow=abort-upgrade",
             cluster(cp(nodes=[OLD, Node(NEW, None)]), md(spec=OLD), version=NEW),
         ),
         case(

@@ -10,6 +10,7 @@ from kubectl_capi_version.cli.watching import show_changes
 from kubectl_capi_version.model.cluster import Snapshot
 from kubectl_capi_version.model.command import Command
 from kubectl_capi_version.model.errors import BadUsage, Failure
+from kubectl_capi_version.model.finding import Severity
 from kubectl_capi_version.model.selection import Selector
 from kubectl_capi_version.model.time import utc_now
 from kubectl_capi_version.model.version import Version
@@ -106,10 +107,18 @@ def _point_further(session: Session, shown: list[ClusterStatus]) -> None:
         if not finding.cause and finding.rule not in _SHOWN_AS_NOTES:
             advice = (f"{each.lead}: {session.spell(each.command)}" for each in finding.advice)
             session.warn(" ".join([finding.message, *advice]))
-    if troubled := {each.cluster for each in findings if each.cause and each.cluster}:
+    if troubled := {each.cluster.key for each in shown if _has_a_cause(each)}:
         namespace, *others = {key.namespace for key in troubled}
         names = [key.name for key in troubled] if len(troubled) == 1 else []
         command = (
             Command(None, ("explain", "-A")) if others else Command(namespace, ("explain", *names))
         )
         terminal.tell(f"To see why: {session.spell(command)}")
+
+
+def _has_a_cause(status: ClusterStatus) -> bool:
+    """A mere note is no reason to look further into a cluster that is at rest."""
+    at_rest = status.worst.state in AT_REST
+    return any(
+        each.cause and not (at_rest and each.severity is Severity.INFO) for each in status.findings
+    )

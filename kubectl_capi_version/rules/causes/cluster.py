@@ -81,7 +81,7 @@ def topology_fails_to_reconcile(change: Situation) -> Iterator[Problem]:
     )
     gate_off = cluster.reconciled and PIN_GATE in cluster.reconciled.message  # has its own rule
     if cluster.failing and not (known or gate_off):
-        raised = spec and cluster.version and spec < cluster.version
+        raised = spec and cluster.version and spec.precedes(cluster.version)
         untaken = spec and raised and uptake(cluster, spec).reach is Reach.NOTHING
         yield Problem(
             Place(cluster.key),

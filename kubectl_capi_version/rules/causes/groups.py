@@ -3,20 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from kubectl_capi_version.model.cluster import Cluster
 from kubectl_capi_version.model.command import Advice, Command
 from kubectl_capi_version.model.finding import Cause, Severity
-from kubectl_capi_version.model.group import Group, Mechanism, Role
+from kubectl_capi_version.model.group import Mechanism
 from kubectl_capi_version.model.objects import Place
 from kubectl_capi_version.model.version import Version
-from kubectl_capi_version.rules.ordering import sorts_above
 from kubectl_capi_version.rules.problem import Problem
 from kubectl_capi_version.rules.rule import rule
 from kubectl_capi_version.rules.situation import Situation, quoted
 from kubectl_capi_version.schema.names import PIN_GATE
 from kubectl_capi_version.status import progress
-from kubectl_capi_version.status.running import running
-from kubectl_capi_version.status.states import State, stalled_by
+from kubectl_capi_version.status.states import State, mistaken_for_busy, stalled_by
 
 
 @rule("held-back", Severity.WARNING)
@@ -107,37 +104,32 @@ def kubelets_run_what_nothing_asks_for(change: Situation) -> Iterator[Problem]:
 def cluster_api_trips_on_a_suffix(change: Situation) -> Iterator[Problem]:
     """Cluster API compares versions as strings, so a vendor's suffix can look like an upgrade.
 
-    It then refuses the next change of a topology's version. Where it is the control plane's
-    status that sorts below its spec, no MachineSet may create machines either.
+    It then starts no group that comes after, and refuses the next change of a topology's version.
+    Where it is the control plane's status that sorts below its spec, no MachineSet may create
+    machines either.
     """
     cluster = change.cluster
     for group in cluster.groups:
-        if not (group.key and (shown := _misread(cluster, group))):
+        if not (group.key and (shown := progress.misread(cluster, group))):
             continue
         leads = group is cluster.control_plane
         harm = "no worker can add machines" if leads else "it refuses the next version"
+        stuck = (
+            each
+            for each in change.in_state(State.BLOCKED)
+            if group in mistaken_for_busy(cluster, each)
+        )
         problem = Problem(
             Place(group.key),
             f"{group.name} is healthy, but shows {shown} for {group.spec}. Cluster API takes that "
             f"for an upgrade, so {harm}. Waiting will not help.",
             "Spell the version as the provider does, or use a kubelet with no suffix.",
-            cause=Cause.of([group], "Cluster API trips on the suffix"),
+            cause=Cause.of([group, *stuck], "Cluster API trips on the suffix"),
         )
         if leads and not group.managed:
             respell = Command.patch(group.key, {"spec": {"version": str(shown)}})
             problem = replace(problem, remedy="", steps=(Advice("To spell it the same", respell),))
         yield problem
-
-
-def _misread(cluster: Cluster, group: Group) -> Version | None:
-    spec = group.spec
-    if not spec or progress.is_upgrading(group) or progress.drift(group):
-        return None
-    if group is cluster.control_plane:
-        respelled = (each for each in group.reported if each.suffix != spec.suffix)
-        return next((each for each in respelled if sorts_above(spec, each)), None)
-    compared = group.managed and (group.role is Role.POOL or cluster.counts_kubelets)
-    return next((each for each in running(group).nodes if compared and each != spec), None)
 
 
 @rule("provider-updating", Severity.INFO)

@@ -12,15 +12,14 @@ from kubectl_capi_version.model.objects import Place
 from kubectl_capi_version.rules.problem import Problem
 from kubectl_capi_version.rules.rule import rule
 from kubectl_capi_version.rules.situation import Situation, quoted
+from kubectl_capi_version.rules.way_back import way_back
 from kubectl_capi_version.status import progress
-from kubectl_capi_version.status.running import running
-from kubectl_capi_version.status.uptake import Reach, uptake
+from kubectl_capi_version.status.uptake import asked_and_run, deletion, unjoined
 
-# KubeadmControlPlane's own hook takes a member out of etcd, and must never be removed by hand.
+# A control plane's own hook takes a member out of etcd, and must never be removed by hand.
 _USERS_HOOK = re.compile(
-    r"pre-\w+\.delete\.hook\.machine\.cluster\.x-k8s\.io/(?!kcp-cleanup)[-\w.]+"
+    r"pre-\w+\.delete\.hook\.machine\.cluster\.x-k8s\.io/(?!\w+-cleanup)[-\w.]+"
 )
-_WAYS_BACK = {Reach.SPEC: "abort-upgrade", Reach.PATCH: "patch-rollback"}
 _STAGES = {
     "WaitingForPreDrainHook": ("a pre-drain hook", "See to the hook's owner."),
     "DrainingNode": (
@@ -79,18 +78,30 @@ def _boot_evidence(machine: Machine) -> Iterator[str]:
 
 
 def _ways_out(cluster: Cluster, group: Group, machine: Machine) -> Iterator[Advice]:
-    runs = next(iter(running(group).nodes), None)
-    upgrading = runs and machine.spec and runs < machine.spec
-    if runs and upgrading and (rule_name := _WAYS_BACK.get(uptake(cluster, runs).reach)):
-        yield Advice("To go back", cluster.command("downgrade", cluster.name, "--allow", rule_name))
-    yield Advice(
-        "If its template is wrong, give the group another, with --image, --set or --to",
-        cluster.command("rotate", cluster.address(group), "--help"),
-    )
-    caution = (
-        " (check first that it is not a member of etcd)" if group is cluster.control_plane else ""
-    )
+    is_member = group is cluster.control_plane
+    if is_member and group.spec and machine in unjoined(group, group.spec):
+        yield deletion(machine)  # an aborted upgrade left it
+        return
+    runs = min(asked_and_run(group), default=None)
+    if runs and machine.spec and runs.precedes(machine.spec):
+        yield from way_back(cluster, runs)
+    if _is_patched(cluster, group) and cluster.class_key:
+        lead = "If a patch of its class makes its template wrong, mend that or its variables"
+        yield Advice(lead, Command.on(cluster.class_key, "get", "-o", "yaml"))
+    else:
+        lead = "If its template is wrong, give the group another, with --image, --set or --to"
+        yield Advice(lead, cluster.command("rotate", cluster.address(group), "--help"))
+    caution = " (check first that it is not a member of etcd)" if is_member else ""
     yield Advice(f"To have it made again{caution}", Command.on(machine.key, "delete"))
+
+
+def _is_patched(cluster: Cluster, group: Group) -> bool:
+    cluster_class = cluster.cluster_class
+    return bool(
+        cluster_class
+        and group.managed
+        and (cluster_class.external_patches or cluster_class.patches_of(group))
+    )
 
 
 @rule("machine-not-leaving", Severity.WARNING)

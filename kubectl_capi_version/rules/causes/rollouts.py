@@ -35,7 +35,7 @@ def _way_to_the_cluster_version(cluster: Cluster, group: Group) -> tuple[str, tu
     if group.pin:
         return "To let it follow the cluster", ("unpin", cluster.address(group))
     if group.spec and cluster.version and group.spec > cluster.version:
-        words = "downgrade", cluster.name, cluster.version, "--allow", "abort-upgrade"
+        words = "downgrade", cluster.name, cluster.version, "--allow=abort-upgrade"
         return "To set it back", words
     return "To bring it along", ("upgrade", cluster.name, cluster.version)
 

@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from kubectl_capi_version.model.cluster_class import ClusterClass
 from kubectl_capi_version.model.group import Part, Role, Template
+from kubectl_capi_version.model.ordering import sorts_above
 from kubectl_capi_version.model.version import Version
 from kubectl_capi_version.rules.change import Change, ClassChange
-from kubectl_capi_version.rules.ordering import sorts_above
 from kubectl_capi_version.rules.problem import UNCHECKED, Problem
 from kubectl_capi_version.rules.rule import rule
 

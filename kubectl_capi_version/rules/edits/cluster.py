@@ -43,7 +43,7 @@ def nothing_is_paused(change: Change) -> Iterator[Problem]:
     repinned = [new for old, new in change.kept_workers if old.pin != new.pin]
     touched = [*repinned, *(worker for worker, _ in change.moved_workers)]
     touched += (each.group for each in change.retemplated if change.goal)
-    remedy = "Resume it first, or allow this rule to store the change for then."
+    remedy = "Resume it first, or add --allow paused to store the change for then."
     old = change.previous(cluster.control_plane)
     if change.raised_to or (old and old.spec != cluster.control_plane.spec):
         touched.append(cluster.control_plane)

@@ -1,16 +1,13 @@
 """Lowering a cluster's version. How much harm that does depends on who has taken the higher one."""
 
-import re
 from collections.abc import Iterator
 
 from kubectl_capi_version.model.command import Advice
 from kubectl_capi_version.rules.change import Change
 from kubectl_capi_version.rules.problem import UNCHECKED, Problem
 from kubectl_capi_version.rules.rule import rule
-from kubectl_capi_version.schema.names import KUBEADM_CONTROL_PLANE
+from kubectl_capi_version.rules.way_back import can_be_lowered, patches_by_version, way_back
 from kubectl_capi_version.status.uptake import Reach, Uptake, lowered_too_late, uptake
-
-_READS_A_VERSION = re.compile(r"builtin.*?\bversion\b")
 
 
 def _uptake(change: Change) -> Uptake | None:
@@ -19,10 +16,11 @@ def _uptake(change: Change) -> Uptake | None:
     return uptake(before, version) if before and version and lowers else None
 
 
-def _by_downgrade(change: Change, found: Uptake, rule_name: str) -> tuple[str, tuple[object, ...]]:
-    if change.is_downgrade:
-        return "To go ahead, allow this rule.", ()
-    return "To do it safely", ("downgrade", change.after.name, found.target, "--allow", rule_name)
+def _going_back(change: Change, found: Uptake) -> tuple[Advice, ...]:
+    """`downgrade` itself has flags of the user's that a printed command would lose."""
+    if change.is_downgrade or not change.before:
+        return ()
+    return way_back(change.before, found.target, "To do it safely")
 
 
 def _way_back_up(change: Change) -> Iterator[Advice]:
@@ -56,11 +54,12 @@ def no_node_runs_the_higher_patch(change: Change) -> Iterator[Problem]:
     From v1.12, lowering the topology's version alone leaves the cluster failing to reconcile.
     """
     found, cluster = _uptake(change), change.after
-    if found and found.reach is Reach.PATCH:
+    if found and found.reach is Reach.PATCH and not patches_by_version(cluster):
         yield Problem(
             cluster.version_place,
             f"Going back to {found.target} is a rollback: {found.evidence}.",
-            *_by_downgrade(change, found, "patch-rollback"),
+            "To go ahead, add --allow patch-rollback." if change.is_downgrade else "",
+            steps=_going_back(change, found),
         )
 
 
@@ -76,8 +75,8 @@ def nothing_has_taken_the_higher_version(change: Change) -> Iterator[Problem]:
         yield Problem(
             cluster.version_place,
             f"Going back to {found.target} aborts an upgrade: {found.evidence}.",
-            *_by_downgrade(change, found, "abort-upgrade"),
-            steps=tuple(_way_back_up(change)),
+            "To go ahead, add --allow abort-upgrade." if change.is_downgrade else "",
+            steps=(*_going_back(change, found), *_way_back_up(change)),
         )
 
 
@@ -88,16 +87,14 @@ def class_patches_do_not_depend_on_the_version(change: Change) -> Iterator[Probl
     A rollback lowers each group's own object, so its machines would be made from the templates
     that the patches produced for the higher version.
     """
-    found, cluster_class = _uptake(change), change.after.cluster_class
-    if not (found and found.reach is Reach.PATCH and cluster_class):
-        return
-    if cluster_class.external_patches or any(
-        _READS_A_VERSION.search(each.source) for each in cluster_class.patches
-    ):
+    found, cluster = _uptake(change), change.after
+    if found and found.reach is Reach.PATCH and patches_by_version(cluster):
         yield Problem(
-            change.after.version_place,
-            f"The patches of {cluster_class.key} may have made templates for the higher version.",
-            "Go on to a release that works instead.",
+            cluster.version_place,
+            f"{cluster.name} cannot go back to {found.target}: {found.evidence}, and the patches "
+            f"of {cluster.class_key} may have made its templates for that.",
+            "Go on to a release that works. If a rollout is stuck, that must finish first: mend "
+            "the patch, or the variable, that keeps its machines from joining.",
         )
 
 
@@ -109,7 +106,7 @@ def only_kubeadm_is_lowered(change: Change) -> Iterator[Problem]:
     """
     group = change.after.control_plane
     old = change.previous(group)
-    if not change.is_downgrade or group.kind == KUBEADM_CONTROL_PLANE.name:
+    if not change.is_downgrade or can_be_lowered(group):
         return
     if old and old.spec != group.spec:
         message = f"{group.key} has taken {old.spec}, and cannot be lowered."

@@ -31,9 +31,10 @@ def git_does_not_own_what_is_edited(change: LiveEdit) -> Iterator[Problem]:
         lowers = key.kind == CLUSTER and _is_lowered(edits[0])
         yield Problem(
             Place(key, edits[0].path),
-            f"{key} is applied by {owner}. Its next {'sync' if owner.syncs else 'run'} "
-            f"{_fate(change, edits[0])}.",
-            "Commit the lower version first, and then allow this rule." if lowers else _IN_GIT,
+            f"{key} is applied by {owner}. Its next {owner.next_time} {_fate(change, edits[0])}.",
+            "Commit the lower version first, and then add --allow gitops-managed."
+            if lowers
+            else _IN_GIT,
             severity=None if owner.syncs else Severity.WARNING,
         )
 
@@ -52,7 +53,7 @@ def _is_in_an_entry(edit: Edit) -> bool:
 
 def _is_lowered(edit: Edit) -> bool:
     old, new = (Version.read(str(each)) for each in (edit.old, edit.new))
-    return bool(old and new and new < old)
+    return bool(old and new and new.precedes(old))
 
 
 def _fate(change: LiveEdit, edit: Edit) -> str:
@@ -82,7 +83,7 @@ def a_live_pin_will_be_erased(change: Situation) -> Iterator[Problem]:
     """A pin that the manifest lacks is erased by the next sync that replaces the workers."""
     owner = change.cluster.owner
     for worker in change.cluster.workers:
-        if not (owner and owner.syncs and worker.pin and (entry := worker.entry)):
+        if not (owner and worker.pin and (entry := worker.entry)):
             continue
         place = entry.place.annotation(entry.holds[0]) if entry.holds else entry.place.at("version")
         if owner.leaves(place.path) or (declared := owner.declares(place.path)):
@@ -92,8 +93,8 @@ def a_live_pin_will_be_erased(change: Situation) -> Iterator[Problem]:
         yield Problem(
             place,
             f"The pin of {worker.name} {verb} in the manifest that {owner} applies. "
-            f"{then} next sync erases it, and the group follows the cluster.",
-            "Add it to the manifest.",
-            severity=None if known else Severity.INFO,
-            cause=Cause.of([worker], "pin is not in Git" if known else ""),
+            f"{then} next {owner.next_time} erases it, and the group follows the cluster.",
+            "Add it to the manifest, by hand or with `pin --write-to`.",
+            severity=None if known and owner.syncs else Severity.INFO,
+            cause=Cause.of([worker], "pin is not in Git" if known and owner.syncs else ""),
         )

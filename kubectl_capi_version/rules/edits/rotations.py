@@ -125,7 +125,7 @@ def group_is_at_rest(change: Change) -> Iterator[Problem]:
             yield Problem(
                 cluster.place_of(each.group),
                 f"{cluster.address(each.group)} is still replacing its machines.",
-                "Wait for it or, if it is stuck on its template, allow this rule.",
+                "Wait for it or, if it is stuck on its template, add --allow rollout-under-way.",
             )
 
 

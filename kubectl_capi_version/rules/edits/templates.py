@@ -9,7 +9,7 @@ from kubectl_capi_version.model.cluster_class import ClusterClass
 from kubectl_capi_version.model.finding import Severity
 from kubectl_capi_version.model.group import Part, Template
 from kubectl_capi_version.model.objects import Place
-from kubectl_capi_version.model.paths import differences, leaves, spell, value_at
+from kubectl_capi_version.model.paths import leaves, real_differences, spell, value_at
 from kubectl_capi_version.model.version import Version
 from kubectl_capi_version.rules.change import Change, ClassChange, TemplateChange
 from kubectl_capi_version.rules.problem import UNCHECKED, Problem
@@ -52,7 +52,7 @@ def templates_are_replaced_and_not_edited(change: TemplateChange) -> Iterator[Pr
     Most providers refuse an edit. Where one is taken, a plain cluster's machines do not roll
     and so drift apart, while every cluster of a class that uses it rolls at once.
     """
-    if edited := list(differences(change.before, change.after)):
+    if edited := list(real_differences(change.before, change.after)):
         yield Problem(
             Place(change.key, ("spec", *edited[0])),
             f"{change.key} is edited in place, at {spell(('spec', *edited[0]))}.",

@@ -10,7 +10,8 @@ from kubectl_capi_version.model.version import Version
 from kubectl_capi_version.rules.change import Change
 from kubectl_capi_version.rules.problem import Problem
 from kubectl_capi_version.rules.rule import rule
-from kubectl_capi_version.schema.names import KUBEADM_CONTROL_PLANE, UNSAFE
+from kubectl_capi_version.rules.way_back import can_be_lowered, way_back
+from kubectl_capi_version.schema.names import UNSAFE
 from kubectl_capi_version.schema.unsafe import removal_command
 from kubectl_capi_version.status import progress
 from kubectl_capi_version.status.running import running
@@ -35,17 +36,15 @@ def control_plane_is_not_waiting_for_a_machine(change: Change) -> Iterator[Probl
             f"No node of the control plane runs {group.spec} yet: it waits for "
             f"{unjoined(group, running_now)[0].key.name} to join. If that never boots, "
             f"{version} will not help by itself.",
-            "To go back",
-            ("downgrade", before.name, running_now, "--allow", "abort-upgrade"),
-            steps=tuple(_way_on(before, running_now, version)),
+            steps=(*way_back(before, running_now), *_way_on(before, running_now, version)),
         )
 
 
 def _is_wedged(group: Group) -> bool:
     nodes = list(running(group).nodes)
-    if group.kind != KUBEADM_CONTROL_PLANE.name or not group.spec or len(nodes) != 1:
+    if not can_be_lowered(group) or not group.spec or len(nodes) != 1:
         return False
-    return nodes[0] < group.spec and bool(unjoined(group, nodes[0]))
+    return nodes[0].precedes(group.spec) and bool(unjoined(group, nodes[0]))
 
 
 def _way_on(cluster: Cluster, running_now: Version, version: Version) -> Iterator[Advice]:

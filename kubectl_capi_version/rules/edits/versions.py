@@ -7,11 +7,12 @@ from collections.abc import Iterator
 
 from kubectl_capi_version.model.cluster import Cluster
 from kubectl_capi_version.model.group import Group, Mechanism, Role
+from kubectl_capi_version.model.ordering import sorts_above, sorts_below
 from kubectl_capi_version.model.version import Version
 from kubectl_capi_version.rules.change import Change
-from kubectl_capi_version.rules.ordering import sorts_above, sorts_below
 from kubectl_capi_version.rules.problem import UNCHECKED, Problem
 from kubectl_capi_version.rules.rule import rule
+from kubectl_capi_version.rules.way_back import way_back
 from kubectl_capi_version.schema.names import PENDING_HOOKS, UNSAFE, UNSAFE_CLASS
 from kubectl_capi_version.status.running import is_settled
 
@@ -48,13 +49,12 @@ def version_does_not_decrease(change: Change) -> Iterator[Problem]:
     On v1.10 that goes for pre-releases and numeric build tags too.
     """
     cluster = change.after
-    if change.versions and cluster.class_key and _decreases(change):
+    if change.before and change.versions and cluster.class_key and _decreases(change):
         old, new = change.versions
         yield Problem(
             cluster.version_place,
             f"The version of {cluster.name} cannot be lowered from {old} to {new}.",
-            "To go back as far as is safe",
-            ("downgrade", cluster.name, new),
+            steps=way_back(change.before, new),
             admitted=UNSAFE in cluster.annotations,
         )
 
@@ -116,8 +116,7 @@ def previous_upgrade_is_done(change: Change) -> Iterator[Problem]:
             admitted=UNSAFE in cluster.annotations,
         )
 
-    hooked = "AfterClusterUpgrade" in cluster.annotations.get(PENDING_HOOKS, "")
-    busy = ["its AfterClusterUpgrade hook is pending"] if hooked else []
+    busy: list[str] = []
     held: list[str] = []
     unseen = []
     for group in (each for each in before.groups if each.managed):
@@ -126,6 +125,13 @@ def previous_upgrade_is_done(change: Change) -> Iterator[Problem]:
             (held if is_held else busy).append(f"{group.name} {reason}")
         elif not _shows_its_progress(before, group):
             unseen.append(group.name)
+    if "AfterClusterUpgrade" in cluster.annotations.get(PENDING_HOOKS, "") and not before.is_v1_10:
+        if holder := next(filter(before.defers, before.workers), None):
+            reason = f"its AfterClusterUpgrade hook is pending while {holder.name} is held"
+            lead = "Going past that skips the BeforeClusterUpgrade hook. To release the group"
+            yield problem([reason], lead, "unpin", before.address(holder))
+        else:
+            busy.append("its AfterClusterUpgrade hook is pending")
     if busy:
         yield problem(busy, "To see why", "explain", cluster.name)
     if held:
@@ -133,7 +139,9 @@ def previous_upgrade_is_done(change: Change) -> Iterator[Problem]:
         yield problem(held, "Unpin first or, to go past", *onward)
     if unseen:
         reason = f"nothing shows whether {', '.join(unseen)} took {before.version}"
-        yield problem([reason], "Allow this rule to leave that to the server.", known=False)
+        yield problem(
+            [reason], "To leave that to the server, add --allow upgrade-in-progress.", known=False
+        )
 
 
 def _unfinished(cluster: Cluster, group: Group, keeps_pins: bool) -> str:
@@ -165,21 +173,6 @@ def _shows_its_progress(cluster: Cluster, group: Group) -> bool:
     if group.role is Role.POOL and not cluster.reachable:
         return False
     return bool(group.machines or group.reported or is_settled(group) or not group.replicas.current)
-
-
-@rule("build-decreased")
-def build_tag_does_not_decrease(change: Change) -> Iterator[Problem]:
-    """The same release cannot go to a lower build, such as from +2 to +1.
-
-    From v1.11 admission accepts that, and from v1.12 the cluster then fails to reconcile.
-    """
-    cluster = change.after
-    if change.versions and cluster.class_key and not _decreases(change):
-        old, new = change.versions
-        if sorts_below(new, old):
-            yield Problem(
-                cluster.version_place, f"{new} sorts below {old}, so reconciling would fail."
-            )
 
 
 @rule("topology-kept", admission=True)

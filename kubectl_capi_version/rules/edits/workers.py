@@ -59,7 +59,7 @@ def worker_is_not_lowered(change: Change) -> Iterator[Problem]:
     Admission does not check it.
     """
     for old, new in change.kept_workers:
-        if old.spec and new.spec and new.spec < old.spec:
+        if old.spec and new.spec and new.spec.precedes(old.spec):
             message = f"{new.name} is already on {old.spec}, and would be lowered to {new.spec}."
             yield Problem(change.after.place_of(new), message)
 
@@ -136,7 +136,8 @@ def _as_held(change: Change, worker: Group) -> Group:
         return worker
     spec = worker.spec or before.version  # manifests do not show it, and it is no higher
     reached = old.skipped_checks if before.fresh and not before.failing else ()
-    skipped = *worker.skipped_checks, *reached
+    # A skip that comes in the same edit as a new version never reaches it.
+    skipped = *(() if change.versions and not worker.spec else worker.skipped_checks), *reached
     return replace(worker, pin=replace(worker.pin, version=spec), skipped_checks=skipped)
 
 
@@ -144,11 +145,16 @@ def _way_out_for_stranded(
     change: Change, worker: Group, by_patch: bool
 ) -> tuple[str, tuple[object, ...]]:
     old = change.previous(worker)
+    if not (old and old.pin) and change.versions and by_patch:
+        return "Apply the pin on its own first, so that it reaches the group in time.", ()
     if not (old and old.pin):
-        return "If it can do without new machines until it is released, allow this rule.", ()
+        return (
+            "If it can do without new machines until it is released, add --allow stranded-group.",
+            (),
+        )
     if by_patch:
         return "To let it", change.pin_command(worker)
-    lead = "Allow this rule or, to" if change.versions else "To"
+    lead = "Add --allow stranded-group or, to" if change.versions else "To"
     return f"{lead} let it follow the cluster", ("unpin", change.after.address(worker))
 
 
@@ -167,5 +173,5 @@ def workers_stay_in_the_topology(change: Change) -> Iterator[Problem]:
         yield Problem(
             Place(cluster.key, entry.place.path[:-1]),
             f"{old.name} is no longer in the topology, so its machines are deleted.{renamed}",
-            "If that is meant, allow this rule.",
+            "If that is meant, add --allow worker-removed.",
         )
