@@ -19,8 +19,7 @@ from kubectl_capi_version.model.plan import Create, Edit, Write
 from kubectl_capi_version.schema.api_versions import path_in
 from kubectl_capi_version.schema.fields import UNRENDERED
 from kubectl_capi_version.schema.patches import make_patch
-from kubectl_capi_version.sources.documents import parse
-from kubectl_capi_version.sources.files import objects_in
+from kubectl_capi_version.sources.documents import maps_in, parse
 from kubectl_capi_version.sources.repository import Manifest, ManifestFile, NotEditable, Repository
 
 _BOM = "\ufeff"
@@ -115,7 +114,7 @@ class Commit:
             file: spliced(self._text(file).text, each) for file, each in self._splices.items()
         }
         for file, new in results.items():
-            found = [raw for _, raw in objects_in(parse(new.encode(), file.name)[0])]
+            found = [raw for _, raw in maps_in(parse(new.encode(), file.name)[0])]
             if not all(raw in found for raw in self._expected[file]):
                 raise NotEditable(f"{file.name} is laid out in a way that cannot be edited safely")
         return results

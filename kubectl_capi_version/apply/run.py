@@ -12,7 +12,9 @@ from dataclasses import dataclass
 from kubectl_capi_version.apply.unchecked import send_unchecked, signals_held
 from kubectl_capi_version.apply.writes import Lock, lost_to_another_writer, refused, send
 from kubectl_capi_version.model.errors import Failure
+from kubectl_capi_version.model.objects import Place
 from kubectl_capi_version.model.plan import Create, Patch, Plan, Wait
+from kubectl_capi_version.plans.planning import Overtaken
 from kubectl_capi_version.schema.unsafe import turns_checks_off
 from kubectl_capi_version.sources.refusal import Refusal, Unreachable
 from kubectl_capi_version.sources.server import Server
@@ -20,14 +22,6 @@ from kubectl_capi_version.sources.server import Server
 # A busy status can make every write conflict, and none of those conflicts matters.
 _LOCKS = [Lock.EVERYTHING] * 3 + [Lock.ALL_BUT_STATUS] * 7
 _CONTROLLER_SECONDS = 10
-
-
-class Overtaken(Failure):
-    """The cluster has changed in a way that the confirmed plan does not cover."""
-
-    def __init__(self, now: Plan) -> None:
-        super().__init__(f"{now.cluster.name} has changed, so the plan no longer holds")
-        self.now = now
 
 
 @dataclass
@@ -110,16 +104,24 @@ class Run:
     def _plan_again(self) -> Plan:
         """Go on only if all that is left to write was confirmed, and in this order.
 
-        A write may drop out, since a controller can make it first.
+        A write may drop out, since a controller can make it first, but its outcome may not.
         """
         plan, confirmed, left = self.replan(), self.confirmed, iter(self._left)
+        dropped = (each for each in self._left if each not in plan.writes)
+        places = [
+            Place(write.key, edit.path)
+            for write in dropped
+            if isinstance(write, Patch)
+            for edit in write.edits
+        ]
         if not (
             all(write in left for write in plan.writes)
+            and all(plan.end_of(place) == confirmed.end_of(place) for place in places)
             and plan.version == confirmed.version
             and plan.allowed
             and plan.groups <= confirmed.groups
             and (self.made or self.in_doubt or set(plan.findings) <= set(confirmed.findings))
         ):
-            raise Overtaken(plan)
+            raise Overtaken(plan, plan.snapshot)
         self._left = plan.writes
         return plan

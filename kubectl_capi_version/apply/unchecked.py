@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from kubectl_capi_version.apply.writes import Lock, send
 from kubectl_capi_version.model.command import Advice
 from kubectl_capi_version.model.errors import Failure
+from kubectl_capi_version.model.objects import Key
 from kubectl_capi_version.model.paths import value_at
 from kubectl_capi_version.model.plan import Patch
 from kubectl_capi_version.schema.unsafe import removal_command, unsafe_place
@@ -21,33 +22,40 @@ _SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 class ChecksLeftOff(Failure):
     """The unsafe annotation is, or may be, still on the Cluster."""
 
+    def __init__(self, risk: str, cluster: Key, cause: Failure) -> None:
+        super().__init__(
+            f"{risk} {cluster}, with its version checks off: {cause}",
+            [Advice("To remove it", removal_command(cluster))],
+        )
+
 
 def send_unchecked(server: Server, write: Patch, removal: Patch, lock: Lock) -> None:
     try:
         send(server, write, lock)
     except Failure as error:
-        if not isinstance(error, Refusal) or error.may_have_landed:
-            _remove(server, removal)
+        refused = isinstance(error, Refusal) and not error.may_have_landed
+        if not (refused or _remove(server, removal)):
+            risk = "a write that was not confirmed may yet put the unsafe annotation on"
+            raise ChecksLeftOff(risk, write.key, error) from None
         raise
     _remove(server, removal)
 
 
-def _remove(server: Server, removal: Patch) -> None:
+def _remove(server: Server, removal: Patch) -> bool:
+    """See to it that the annotation is not there, and say whether it is known to have been."""
     for pause in _PAUSES:
         time.sleep(pause)
         try:
             server.reconnect_if_cut()
-            return send(server, removal, Lock.IDENTITY)
+            send(server, removal, Lock.IDENTITY)
         except Failure as error:
             cause = error
+        else:
+            return True
         with contextlib.suppress(Failure):
             if not _is_there(server, removal):
-                return None
-    raise ChecksLeftOff(
-        f"the unsafe annotation may still be on {removal.key}, with its version checks off: "
-        f"{cause}",
-        [Advice("To remove it", removal_command(removal.key))],
-    )
+                return False
+    raise ChecksLeftOff("the unsafe annotation may still be on", removal.key, cause)
 
 
 def _is_there(server: Server, removal: Patch) -> bool:

@@ -8,6 +8,7 @@ from kubectl_capi_version.model.cluster import Snapshot
 from kubectl_capi_version.model.command import Advice, Command
 from kubectl_capi_version.model.errors import Blocked, Failure, TimedOut
 from kubectl_capi_version.model.objects import Key
+from kubectl_capi_version.model.paths import spell
 from kubectl_capi_version.model.selection import Selection
 from kubectl_capi_version.sources.refusal import Unreachable
 from kubectl_capi_version.sources.source import Depth, Source
@@ -58,8 +59,13 @@ def _all_arrived(arrivals: list[Arrival]) -> bool:
 def _arrivals(snapshot: Snapshot, selection: Selection, target: Target) -> list[Arrival]:
     wanted = target.clusters
     clusters = [each for each in snapshot.clusters if not wanted or each.key in wanted]
+    if lost := wanted - {each.key for each in clusters}:
+        raise Failure(f"{min(lost).name} has gone, or is no longer among the selected clusters")
     if not clusters:
         raise Failure(f"no clusters to wait for {selection.where}")
+    for place, value in target.values.items():
+        if place.key in snapshot.inventory.objects and snapshot.inventory.value(place) != value:
+            raise Failure(f"someone has changed {spell(place.path)} of {place.key} meanwhile")
     if not wanted and not all(cluster.complete for cluster in clusters):
         raise Failure("; ".join(snapshot.inventory.gaps.values()))
     return [arrival(cluster, target) for cluster in clusters]

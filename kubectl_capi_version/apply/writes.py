@@ -52,7 +52,7 @@ def lost_to_another_writer(step: Write, refusal: Refusal, now: Snapshot) -> bool
     The reply's code cannot: a failed lock can give 422, and a webhook can give 409.
     """
     if isinstance(step, Create):
-        return False
+        return step.key in now.inventory.objects
     then, current = step.base, now.inventory.objects.get(step.key)
     if current is None or _substance(current) != _substance(then):
         return True
@@ -79,7 +79,9 @@ def probe_pin_field(server: Server, raw: Raw, entry: Place, version: Version | N
             return PinField.MISSING
         if PIN_GATE in str(refusal):
             return PinField.GATE_OFF
-        if refusal.code == HTTPStatus.FORBIDDEN or refusal.may_have_landed:
+        if refusal.is_passing:
+            raise Failure(f"cannot learn whether the server has the pin field: {refusal}") from None
+        if refusal.code == HTTPStatus.FORBIDDEN:
             return PinField.MISSING if server.pin_field() is PinField.MISSING else PinField.UNKNOWN
         # Any other refusal is for the rules, or the plan's own dry run, to explain.
     return PinField.PRESENT
@@ -87,4 +89,5 @@ def probe_pin_field(server: Server, raw: Raw, entry: Place, version: Version | N
 
 def refused(step: Write, refusal: Refusal) -> Failure:
     verb = "patch" if isinstance(step, Patch) else "create"
-    return Failure(f"the server refuses to {verb} {step.key}: {refusal}")
+    answer = "fails" if refusal.is_passing else "refuses"
+    return Failure(f"the server {answer} to {verb} {step.key}: {refusal}")

@@ -34,15 +34,30 @@ def spliced(text: str, splices: Iterable[Splice]) -> str:
     return "".join([*pieces, text[position:]])
 
 
+class _Placing(Loader):
+    """Gives an alias a node of its own, which is where the alias stands and not its anchor."""
+
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        event, node = self.peek_event(), super().compose_node(parent, index)
+        if isinstance(event, yaml.AliasEvent):
+            node = yaml.SequenceNode("", [node], flow_style=True)
+            node.start_mark, node.end_mark = event.start_mark, event.end_mark
+            self.sizes[node] = 0
+        return node
+
+
 class YamlText:
     def __init__(self, text: str) -> None:
         self.text = text
         self.newline = "\r\n" if "\r\n" in text else "\n"
         self._lines = [0, *(found.end() for found in _BREAK.finditer(text))]
-        loader = Loader(text.encode())
+        loader = _Placing(text.encode())
         self.documents: list[Any] = []
-        while loader.check_node():
-            self.documents.append(loader.get_node())
+        try:
+            while loader.check_node():
+                self.documents.append(loader.get_node())
+        except yaml.YAMLError:
+            raise Uneditable("it is JSON that cannot also be read as YAML") from None
         self._anchored = loader.sizes
 
     def node_at(self, path: Path) -> Any:
@@ -51,7 +66,7 @@ class YamlText:
         for step in path:
             if node is None:
                 node = self.documents[int(str(step))]
-            else:
+            elif node not in self._anchored:
                 node = node.value[step] if isinstance(step, int) else _entries(node)[str(step)][1]
         return node
 
@@ -158,7 +173,7 @@ class YamlText:
 
 
 def _entries(node: Any) -> dict[str, Any]:
-    return {pair[0].value: pair for pair in node.value}
+    return {str(pair[0].value): pair for pair in node.value}
 
 
 def _last(node: Any) -> Any:

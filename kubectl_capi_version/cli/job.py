@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from kubectl_capi_version.cli.manner import Manner
 from kubectl_capi_version.cli.session import Session
 from kubectl_capi_version.model.cluster import Cluster, Snapshot
+from kubectl_capi_version.model.errors import Failure
 from kubectl_capi_version.model.group import Group
 from kubectl_capi_version.model.objects import Key
 from kubectl_capi_version.model.plan import Plan
 from kubectl_capi_version.model.selection import Selection
 from kubectl_capi_version.plans.fleet import Fleet, plan_fleet
 from kubectl_capi_version.plans.naming import cluster_named_in
-from kubectl_capi_version.plans.planning import Planner, fully_read, on_terms
+from kubectl_capi_version.plans.planning import Overtaken, Planner, fully_read, on_terms
 from kubectl_capi_version.sources.source import Depth
 
 # Given a plan that has been overtaken, and the cluster now: a planner to undo it, if need be.
@@ -38,8 +39,14 @@ class Job:
             return fully_read(lambda also: self._plan(self._load(selection, also)))
 
     def replan(self, earlier: Plan) -> Plan:
-        selection = Selection.of(earlier.cluster)
-        return fully_read(lambda also: self._plan(self._load(selection, also)), earlier.needs)
+        def plan(also: frozenset[Key]) -> Plan:
+            now = self._load(Selection.of(earlier.cluster), also)
+            try:
+                return self._plan(now)
+            except Failure as failure:
+                raise Overtaken(earlier, now, str(failure)) from None
+
+        return fully_read(plan, earlier.needs)
 
     def plan_fleet(self, selection: Selection) -> Fleet:
         with self.session.source.as_one_read():

@@ -8,7 +8,7 @@ import click
 
 from kubectl_capi_version.model.errors import Failure
 from kubectl_capi_version.model.objects import Raw
-from kubectl_capi_version.output.commands import Spell
+from kubectl_capi_version.output.commands import Spell, advice_lines
 from kubectl_capi_version.output.documents import serialize
 from kubectl_capi_version.output.text import Paint, printable, unpainted
 
@@ -54,10 +54,5 @@ def ask(question: str) -> bool:
 
 
 def fail(failure: Failure, spell: Spell, prefix: str = "") -> None:
-    tell(f"error: {prefix}{failure}")
-    for advice in failure.advice:
-        tell(
-            f"  {advice.lead}: {spell(advice.command)}"
-            if advice.lead
-            else f"  {spell(advice.command)}"
-        )
+    advice = (line for each in failure.advice for line in advice_lines(each, spell, indent="  "))
+    click.echo("\n".join([printable(f"error: {prefix}{failure}"), *advice]), err=True)

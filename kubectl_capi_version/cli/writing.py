@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NoReturn
 
-from kubectl_capi_version.apply.run import Overtaken, Run
+from kubectl_capi_version.apply.run import Run
 from kubectl_capi_version.apply.unchecked import ChecksLeftOff
 from kubectl_capi_version.cli import terminal
 from kubectl_capi_version.cli.job import Job
@@ -19,7 +19,7 @@ from kubectl_capi_version.model.selection import Selection
 from kubectl_capi_version.output.commands import advice_lines
 from kubectl_capi_version.output.plan import plan_text
 from kubectl_capi_version.output.text import unpainted
-from kubectl_capi_version.plans.planning import Planner
+from kubectl_capi_version.plans.planning import Overtaken, Planner
 from kubectl_capi_version.sources.source import Depth
 from kubectl_capi_version.status.arrival import Target
 
@@ -58,7 +58,7 @@ def take_steps(job: Job, plan: Plan) -> Plan:
     except KeyboardInterrupt:
         raise Interrupted(f"interrupted; {run.account}", [resume]) from None
     except Failure as failure:
-        now = failure.now.snapshot if isinstance(failure, Overtaken) else None
+        now = failure.now if isinstance(failure, Overtaken) else None
         if now and job.retreat and (planner := job.retreat(plan, now)):
             _undo(session, now, planner, wait)
         failure.args = (f"{failure}; {run.account}",)

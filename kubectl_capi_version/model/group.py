@@ -39,6 +39,7 @@ class Template:
     place: Place  # of its content
     content: Raw | None  # None where it was not read
     absent: bool = False  # it is known not to exist
+    lack: str = ""  # why it was not read, in words
 
 
 @dataclass(frozen=True, slots=True)

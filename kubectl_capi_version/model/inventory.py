@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from typing import Any
 
-from kubectl_capi_version.model.objects import Key, Kind, Raw
+from kubectl_capi_version.model.objects import Key, Kind, Place, Raw
+from kubectl_capi_version.model.paths import value_at
 
 
 class PinField(Enum):
@@ -27,6 +29,9 @@ class Inventory:
     gaps: Mapping[Kind, str] = field(default_factory=dict)
     pin_field: PinField = PinField.UNKNOWN
 
+    def value(self, place: Place) -> Any:
+        return value_at(self.objects.get(place.key), place.path)
+
     def covers(self, kind: Kind, namespace: str) -> bool:
         """Whether it has every object of a kind that a cluster in this namespace has."""
         return Key(kind, namespace, "") in self.seen or Key(kind, "", "") in self.seen
@@ -35,3 +40,8 @@ class Inventory:
         """Whether an object is known not to exist."""
         looked = key in self.seen or Key(key.kind, "", key.name) in self.seen
         return key not in self.objects and (looked or self.covers(key.kind, key.namespace))
+
+    def lack_of(self, key: Key) -> str:
+        """Why it does not have an object, as words to follow the object's name."""
+        gap = f" ({self.gaps[key.kind]})" if key.kind in self.gaps else ""
+        return ("does not exist" if self.lacks(key) else "cannot be seen") + gap

@@ -1,5 +1,6 @@
 """A change as data: what would be written, what the rules say of it, and what would follow."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -92,7 +93,7 @@ class Plan:
     findings: tuple[Finding, ...]
     effects: tuple[Effect, ...]
     expectations: tuple[Expectation, ...]
-    places: tuple[Place, ...]  # the fields that it is about, whether or not they change
+    ends: Mapping[Place, Any]  # the fields that it is about, as they are once it is done
     needs: frozenset[Key]  # the objects that its own writes bring into play
     # The topology controller may act on the old spec at the very moment of the write.
     races: bool = False
@@ -104,6 +105,15 @@ class Plan:
     @property
     def allowed(self) -> bool:
         return not self.stopped_by
+
+    @property
+    def declared(self) -> dict[Place, Any]:
+        """Those of its ends that a person keeps, and not the topology controller."""
+        managed = {group.key for group in self.cluster.groups if group.managed}
+        return {place: value for place, value in self.ends.items() if place.key not in managed}
+
+    def end_of(self, place: Place) -> Any:
+        return self.ends.get(place, self.snapshot.inventory.value(place))
 
     @property
     def unread(self) -> frozenset[Key]:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from kubectl_capi_version.model.cluster import Cluster
+from kubectl_capi_version.model.command import Command
 from kubectl_capi_version.model.objects import Key
 
 _KEY = r"(?P<key>[A-Za-z0-9][-\w./]*)"
@@ -64,6 +65,11 @@ class Selection:
             and self.class_key in (None, cluster.class_key)
             and all(cluster.exists and each.met_by(cluster.labels) for each in requirements)
         )
+
+    def command(self, *words: str) -> Command:
+        """One of the plugin's commands, for all of these clusters."""
+        labels = [f"--selector={self.selector.text}"] if self.selector.text else []
+        return Command(self.namespace, (*words, *labels, *([] if self.namespace else ["-A"])))
 
     @property
     def where(self) -> str:

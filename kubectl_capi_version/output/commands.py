@@ -21,5 +21,5 @@ def spell_command(command: Command, flags: Sequence[str]) -> str:
 def advice_lines(advice: Advice, spell: Spell, indent: str = "") -> list[str]:
     """The command is never wrapped. After a long lead it gets a line of its own."""
     if len(advice.lead) <= _LONGEST_LEAD:
-        return [printable(f"{indent}{advice.lead}: {spell(advice.command)}")]
+        return [indent + printable(": ".join(filter(None, [advice.lead, spell(advice.command)])))]
     return [*wrap(f"{advice.lead}:", indent), f"{indent}  {spell(advice.command)}"]

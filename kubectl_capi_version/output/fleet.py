@@ -17,6 +17,7 @@ _COLOURS = {
     Outlook.CURRENT: "green",
     Outlook.SKIPPED: "cyan",
     Outlook.BLOCKED: "red",
+    Outlook.FAILED: "red",
 }
 
 
@@ -88,7 +89,7 @@ def fleet_document(fleet: Fleet, context: str | None, spell: Spell) -> Raw:
     return document(
         "Plan",
         context=context,
-        allowed=all(each.outlook is not Outlook.BLOCKED for each in fleet.members),
+        allowed=not fleet.count(Outlook.BLOCKED, Outlook.FAILED),
         clusters=clusters,
         findings=[finding for each in content.values() for finding in each["findings"]],
         steps=[step for each in going for step in each["steps"]],

@@ -56,11 +56,14 @@ def status_table(rows: Sequence[Row], paint: Paint) -> str:
 def at_rest_line(status: ClusterStatus) -> str:
     cluster = status.cluster
     pinned = [f"{each.group.name} at {each.desired}" for each in status.groups if each.group.pin]
-    if unverified := [each.group.name for each in status.groups if each.state is State.UNKNOWN]:
+    known = [each for each in status.groups if each.group.key or each.group.managed]
+    if unverified := [each.group.name for each in known if each.state is State.UNKNOWN]:
         return (
             f"{cluster.name} is done, says Cluster API. Unverified, since what they run cannot be "
             f"seen: {', '.join(unverified)}."
         )
+    if not cluster.version:
+        return f"{cluster.name} names no control plane, and none of its workers is changing."
     pins = f"; pinned: {', '.join(pinned)}" if pinned else ""
     return f"{cluster.name} runs {cluster.version}{pins}."
 

@@ -50,6 +50,11 @@ def count(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
 
 
+def some_of(names: Sequence[str], most: int = 10) -> str:
+    more = f" and {len(names) - most} more" if names[most:] else ""
+    return ", ".join(names[:most]) + more
+
+
 def duration(seconds: float) -> str:
     for unit, length in ("d", 86400), ("h", 3600), ("m", 60):
         if seconds >= 2 * length:

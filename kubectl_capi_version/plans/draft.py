@@ -116,7 +116,7 @@ class Draft:
             findings=verdict((each for each in findings if each.rule not in waived), allowed),
             effects=effects,
             expectations=tuple(each for change in changes for each in expectations(change)),
-            places=tuple(dict.fromkeys(self._places)),
+            ends={place: self.now.inventory.value(place) for place in self._places},
             needs=frozenset(self._needs()),
         )
 

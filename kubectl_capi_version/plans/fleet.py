@@ -16,6 +16,7 @@ class Outlook(Enum):
     CURRENT = "current"
     SKIPPED = "skipped"
     BLOCKED = "blocked"
+    FAILED = "failed"
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Member:
     @property
     def outlook(self) -> Outlook:
         if isinstance(self.plan, Failure):
-            return Outlook.SKIPPED if isinstance(self.plan, NotConcerned) else Outlook.BLOCKED
+            return Outlook.SKIPPED if isinstance(self.plan, NotConcerned) else Outlook.FAILED
         if not self.plan.allowed:
             return Outlook.BLOCKED
         return Outlook.CHANGE if self.plan.steps else Outlook.CURRENT
@@ -42,6 +43,9 @@ class Fleet:
     @property
     def unread(self) -> frozenset[Key]:
         return frozenset(key for plan in self.plans(*Outlook) for key in plan.unread)
+
+    def count(self, *outlooks: Outlook) -> int:
+        return sum(each.outlook in outlooks for each in self.members)
 
     def plans(self, *outlooks: Outlook) -> list[Plan]:
         chosen = (each.plan for each in self.members if each.outlook in outlooks)

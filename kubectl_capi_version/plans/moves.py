@@ -24,11 +24,13 @@ class MoveRequest:
     image: str | None
     keep_pins: bool = False
 
-    def command(self, verb: str, cluster: Cluster, version: Version) -> Command:
+    @property
+    def flags(self) -> tuple[str, ...]:
         image = [f"--image={self.image}"] if self.image else []
-        pins = ["--keep-pins"] if self.keep_pins else []
-        flags = *variable_flags(self.variables), *image, *pins
-        return cluster.command(verb, cluster.name, version, *flags)
+        return *variable_flags(self.variables), *image, *(["--keep-pins"] if self.keep_pins else [])
+
+    def command(self, verb: str, cluster: Cluster, version: Version) -> Command:
+        return cluster.command(verb, cluster.name, version, *self.flags)
 
 
 def topology_values(cluster: Cluster, version: Version, request: MoveRequest) -> dict[Place, Any]:

@@ -4,7 +4,7 @@ from difflib import get_close_matches
 
 from kubectl_capi_version.model.cluster import Cluster, Snapshot
 from kubectl_capi_version.model.command import Advice
-from kubectl_capi_version.model.errors import BadUsage, Failure
+from kubectl_capi_version.model.errors import BadUsage, Failure, NotConcerned
 from kubectl_capi_version.model.group import Group
 from kubectl_capi_version.model.objects import kind_named
 from kubectl_capi_version.model.version import Version
@@ -39,14 +39,20 @@ def find_group(snapshot: Snapshot, address: str, verb: str, *rest: str) -> tuple
             for cluster, group in choices[:_MOST_SUGGESTIONS]
         ]
 
+    def lead(choices: list[tuple[Cluster, Group]]) -> str:
+        some = f"{_MOST_SUGGESTIONS} of {len(choices)}" if choices[_MOST_SUGGESTIONS:] else ""
+        return f"choose one (here are {some}):" if some else "choose one:"
+
     if fitting:
-        raise BadUsage(f'"{address}" fits {len(fitting)} groups; choose one:', commands(fitting))
+        raise BadUsage(
+            f'"{address}" fits {len(fitting)} groups; {lead(fitting)}', commands(fitting)
+        )
     workers = [(cluster, group) for cluster, group in groups if group is not cluster.control_plane]
     near = get_close_matches(address.rpartition("/")[2], {group.name for _, group in workers})
     choices = [(cluster, group) for cluster, group in workers if group.name in near] or workers
     reasons = [
         *snapshot.inventory.gaps.values(),
-        "these exist:" if choices else "there are no workers here",
+        lead(choices) if choices else "there are no workers here",
     ]
     raise Failure("; ".join([f'no group "{address}"', *reasons]), commands(choices))
 
@@ -87,6 +93,8 @@ def only_cluster(snapshot: Snapshot) -> tuple[Cluster, Version]:
     if others:
         namespaces = ", ".join(each.namespace for each in snapshot.clusters)
         raise BadUsage(f"there is a cluster {cluster.name} in each of {namespaces}; choose with -n")
+    if not (cluster.version or cluster.control_plane.key or cluster.class_key) and cluster.exists:
+        raise NotConcerned(f"{cluster.name} names no control plane, and so has no version")
     if not cluster.version:
         reasons = [*map(str, cluster.all_faults), *snapshot.inventory.gaps.values()]
         raise Failure("; ".join([f"the version of {cluster.name} cannot be read", *reasons]))

@@ -25,6 +25,10 @@ class RebaseRequest:
     variables: Assignments
     unset: tuple[str, ...]
 
+    @property
+    def flags(self) -> tuple[str, ...]:
+        return *variable_flags(self.variables), *(f"--unset={name}" for name in self.unset)
+
 
 def plan_rebase(snapshot: Snapshot, request: RebaseRequest) -> Plan:
     cluster, _ = only_cluster(snapshot)
@@ -39,11 +43,10 @@ def plan_rebase(snapshot: Snapshot, request: RebaseRequest) -> Plan:
     draft.write(
         class_values(cluster, key) | variable_values(cluster, known, request.variables) | unset
     )
-    flags = *variable_flags(request.variables), *(f"--unset={name}" for name in request.unset)
     story = Story(
         title=f"Rebase {cluster.name} onto {_address(key, cluster)}",
         outcome=f"{cluster.name} uses {key}.",
-        command=cluster.command("rebase", cluster.name, _address(key, cluster), *flags),
+        command=cluster.command("rebase", cluster.name, _address(key, cluster), *request.flags),
         afterwards=(rebase_back(cluster, draft.cluster),),
     )
     return draft.finish(story, ())

@@ -68,5 +68,5 @@ def field_path(field: str) -> Path:
 
 def _content(template: Template) -> Raw:
     if template.content is None:
-        raise Failure(f"{template.key} {'does not exist' if template.absent else 'cannot be seen'}")
+        raise Failure(f"{template.key} {template.lack}")
     return template.content

@@ -10,6 +10,7 @@ from kubectl_capi_version.model.cluster_class import ClusterClass
 from kubectl_capi_version.model.objects import Place
 from kubectl_capi_version.model.paths import Item
 from kubectl_capi_version.model.secrets import hide_typed
+from kubectl_capi_version.schema.values import misfit, with_defaults
 
 Assignments = tuple[tuple[str, str], ...]
 
@@ -29,7 +30,10 @@ def variable_values(
 
     def typed(name: str, text: str) -> Any:
         definition = cluster_class.variables.get(name) if cluster_class else None
-        return text if definition and definition.schema.get("type") == "string" else decoded(text)
+        schema = definition.schema if definition else {}
+        value = text if schema.get("type") == "string" else decoded(text)
+        # Admission fills in the defaults, and what is read back must be what was shown.
+        return value if misfit(name, value, schema) else with_defaults(value, schema)
 
     variables = cluster.topology_place.at("variables")
     return {variables.at(Item(name), "value"): typed(name, text) for name, text in given}

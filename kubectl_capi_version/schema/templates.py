@@ -25,6 +25,7 @@ def read_template(ref: Fields, inventory: Inventory) -> Template:
         place=content.place,
         content=content.raw if target.raw else None,
         absent=inventory.lacks(key),
+        lack="" if target.raw else inventory.lack_of(key),
     )
 
 

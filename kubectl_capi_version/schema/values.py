@@ -28,7 +28,7 @@ def misfit(name: str, value: Any, schema: Raw) -> str:
     import fastjsonschema
 
     try:
-        _validator(json.dumps(schema, default=str))(_with_defaults(value, schema))
+        _validator(json.dumps(schema, default=str))(with_defaults(value, schema))
     except fastjsonschema.JsonSchemaValueException as error:
         unrendered = isinstance(error.value, str) and UNRENDERED.search(error.value)
         hint = "; render the manifest first" if unrendered else ""
@@ -106,18 +106,18 @@ def _reads_the_same(pattern: str) -> bool:
             return False
 
 
-def _with_defaults(value: Any, schema: Raw) -> Any:
+def with_defaults(value: Any, schema: Raw) -> Any:
     """Fill in each missing field of an object that is there. A null counts as missing."""
     value = schema.get("default") if value is None else value
     if isinstance(value, float) and value.is_integer():
         return int(value)  # JSON has one kind of number
     if isinstance(value, list):
-        return [_with_defaults(each, schema.get("items", {})) for each in value]
+        return [with_defaults(each, schema.get("items", {})) for each in value]
     if not isinstance(value, dict):
         return value
     named, others = schema.get("properties", {}), schema.get("additionalProperties", {})
     defaulted = dict.fromkeys(name for name, each in named.items() if "default" in each)
     return {
-        name: _with_defaults(each, named.get(name, others))
+        name: with_defaults(each, named.get(name, others))
         for name, each in (defaulted | value).items()
     }

@@ -1,10 +1,8 @@
-"""Requests through the proxy's socket, with the manners that kubectl has."""
+"""Requests to the API server, with its errors translated once."""
 
 import contextlib
 import json
-import socket
 from collections.abc import Callable, Iterator, Mapping
-from http import HTTPStatus
 from typing import Any
 
 import urllib3
@@ -19,28 +17,16 @@ _rest = import_alone("kubernetes.client.rest")
 _configuration = import_alone("kubernetes.client.configuration")
 
 
-class _Retry(urllib3.Retry):
-    """Retry when the server asks for it with Retry-After, and never otherwise."""
-
-    def is_retry(self, method: str, status_code: int, has_retry_after: bool = False) -> bool:
-        # A write that was throttled has not been looked at. One that failed may have landed.
-        failed_read = method == "GET" and status_code >= HTTPStatus.INTERNAL_SERVER_ERROR
-        return has_retry_after and (failed_read or status_code == HTTPStatus.TOO_MANY_REQUESTS)
-
-
-_RETRY = _Retry(total=10, connect=False, read=False, other=0, redirect=False, raise_on_status=False)
-
-
 class Client:
     def __init__(
-        self, path: str, timeout: float | None, connections: int, warn: Callable[[str], None]
+        self, pool: urllib3.PoolManager, timeout: float | None, warn: Callable[[str], None]
     ) -> None:
         self._timeout = timeout
         self._warn = warn
         configuration = _configuration.Configuration()
         configuration.proxy = None  # kubectl sees to HTTPS_PROXY
         self._api = _rest.RESTClientObject(configuration)
-        self._api.pool_manager = _pool_manager(path, connections)
+        self._api.pool_manager = pool
 
     def request(
         self, method: str, path: str, query: Mapping[str, object] | None = None, body: Any = None
@@ -101,17 +87,3 @@ def _translated(timeout: float | None) -> Iterator[None]:
         raise Unreachable("the connection to the API server was lost") from None
     except ValueError:
         raise Unreachable("the reply is not JSON; is this a Kubernetes API server?") from None
-
-
-def _pool_manager(path: str, connections: int) -> urllib3.PoolManager:
-    class Connection(urllib3.connection.HTTPConnection):
-        def connect(self) -> None:
-            self.sock = socket.socket(socket.AF_UNIX)
-            self.sock.connect(path)
-
-    class Pool(urllib3.HTTPConnectionPool):
-        ConnectionCls = Connection
-
-    manager = urllib3.PoolManager(maxsize=connections, retries=_RETRY)
-    manager.pool_classes_by_scheme = {"http": Pool}
-    return manager

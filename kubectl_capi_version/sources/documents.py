@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from kubectl_capi_version.model.errors import Failure
+from kubectl_capi_version.model.objects import Raw
+from kubectl_capi_version.model.paths import Path
 
 _CONTENT = re.compile(r"\S")
 
@@ -47,3 +49,20 @@ def _yaml_documents(data: bytes, name: str) -> list[Any]:
         raise Failure(f"{name} is not UTF-8 or UTF-16 text: {error.reason}") from None
     except (ValueError, LookupError):
         raise Failure(f"{name}: cannot be read as YAML: a value does not fit its type") from None
+
+
+def maps_in(value: Any, path: Path = ()) -> Iterator[tuple[Path, Raw]]:
+    """Whatever may be an object, taken out of any lists."""
+    if isinstance(value, list):
+        for index, each in enumerate(value):
+            yield from maps_in(each, (*path, index))
+    elif isinstance(value, dict) and isinstance(value.get("items"), list):
+        yield from maps_in(value["items"], (*path, "items"))
+    elif isinstance(value, dict):
+        yield path, value
+
+
+def is_custom(raw: Raw) -> bool:
+    """Whether it is an object that may be Cluster API's or a provider's."""
+    api_version = raw.get("apiVersion")
+    return isinstance(raw.get("kind"), str) and isinstance(api_version, str) and "." in api_version

@@ -1,12 +1,9 @@
 """Saved objects in place of a live cluster."""
 
-import os
-import sys
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO
+from typing import TYPE_CHECKING
 
 from kubectl_capi_version.model.cluster import Snapshot
 from kubectl_capi_version.model.errors import Failure
@@ -15,18 +12,27 @@ from kubectl_capi_version.model.objects import Key, Kind, Origin, Place, Raw
 from kubectl_capi_version.model.paths import Path as FieldPath
 from kubectl_capi_version.model.selection import Selection
 from kubectl_capi_version.schema.fields import UNRENDERED
-from kubectl_capi_version.schema.names import CLUSTER, CORE
+from kubectl_capi_version.schema.names import (
+    CLUSTER,
+    CORE,
+    JUDGED_KINDS,
+    KUBEADM_CONTROL_PLANE,
+    KUBEADM_TEMPLATE,
+    MACHINE,
+    MACHINE_SET,
+)
 from kubectl_capi_version.schema.raw import is_v1beta1, key_of, kind_of, trim
 from kubectl_capi_version.schema.snapshot import read_snapshot
 from kubectl_capi_version.schema.topology import field_pins
-from kubectl_capi_version.sources.documents import parse
+from kubectl_capi_version.sources.documents import is_custom, maps_in, parse
+from kubectl_capi_version.sources.folders import contents
 from kubectl_capi_version.sources.source import Depth, Source
 
 if TYPE_CHECKING:
     from kubectl_capi_version.sources.lines import Lines
 
-MAX_MEBIBYTES = 512
-_SUFFIXES = (".yaml", ".yml", ".json")
+_READ = (*JUDGED_KINDS, MACHINE, MACHINE_SET, KUBEADM_CONTROL_PLANE, KUBEADM_TEMPLATE)
+_BY_LOWER_CASE = {kind.name.lower(): kind for kind in _READ}
 
 
 class Files(Source):
@@ -54,7 +60,7 @@ class Files(Source):
         for name, data in contents(self._paths):
             documents, is_yaml = parse(data, name)
             file = _File(name, data if is_yaml else None)
-            for path, raw in objects_in(documents):
+            for path, raw in maps_in(documents):
                 if self._accepts(raw, name):
                     key, trimmed = key_of(raw), trim(raw)
                     first, _ = self._origins.setdefault(key, (file, path))
@@ -78,6 +84,13 @@ class Files(Source):
 
     def _accepts(self, raw: Raw, name: str) -> bool:
         """Give an object its namespace, or pass it over if it has no name to go by."""
+        if kind := _misspelt(raw):
+            raise Failure(
+                f"{name}: a {kind.name} needs `apiVersion: {kind.group}/VERSION` and "
+                f"`kind: {kind.name}`, spelled just so"
+            )
+        if not is_custom(raw):
+            return False
         if not _is_named(raw):
             if _is_capi(kind_of(raw)):
                 self._warn(f"{name}: skipped a {raw['kind']} that has no usable name")
@@ -107,52 +120,14 @@ def _is_capi(kind: Kind) -> bool:
     return kind.group.endswith(CORE)
 
 
-def contents(paths: Sequence[str]) -> Iterator[tuple[str, bytes]]:
-    try:
-        for path in paths:
-            if path == "-":
-                yield "standard input", _bounded(sys.stdin.buffer, "standard input")
-                continue
-            for file in _files_in(Path(path)):
-                with file.open("rb") as stream:
-                    yield str(file), _bounded(stream, str(file))
-    except OSError as error:
-        raise Failure(f"cannot read {error.filename or path}: {error.strerror}") from None
-
-
-def _files_in(path: Path) -> Iterator[Path]:
-    if not path.is_dir():
-        yield path
-        return
-    for child in sorted(path.iterdir()):
-        if child.name.startswith("."):
-            continue
-        # A linked folder could lead back to where it is.
-        if not child.is_symlink() if child.is_dir() else child.suffix.lower() in _SUFFIXES:
-            yield from _files_in(child)
-
-
-def _bounded(stream: BinaryIO, name: str) -> bytes:
-    limit = MAX_MEBIBYTES * 2**20
-    if os.fstat(stream.fileno()).st_size > limit or len(data := stream.read(limit + 1)) > limit:
-        raise Failure(f"{name} is larger than the limit of {MAX_MEBIBYTES} MiB")
-    return data
-
-
-def objects_in(value: Any, path: FieldPath = ()) -> Iterator[tuple[FieldPath, Raw]]:
-    """The objects that may be Cluster API's or a provider's, taken out of any lists."""
-    if isinstance(value, list):
-        for index, each in enumerate(value):
-            yield from objects_in(each, (*path, index))
-    elif isinstance(value, dict) and isinstance(value.get("items"), list):
-        yield from objects_in(value["items"], (*path, "items"))
-    elif isinstance(value, dict) and _is_custom(value):
-        yield path, value
-
-
-def _is_custom(raw: Raw) -> bool:
-    api_version = raw.get("apiVersion")
-    return isinstance(raw.get("kind"), str) and isinstance(api_version, str) and "." in api_version
+def _misspelt(raw: Raw) -> Kind | None:
+    """The kind that an object is plainly meant to be, if no server would take it for that."""
+    if is_custom(raw) and kind_of(raw) in _READ:
+        return None
+    fields = {str(name).lower(): value for name, value in raw.items()}
+    kind = _BY_LOWER_CASE.get(str(fields.get("kind")).lower())
+    group = str(fields.get("apiversion") or "").partition("/")[0].lower()
+    return kind if kind and "metadata" in fields and group in ("", kind.group) else None
 
 
 def _is_named(raw: Raw) -> bool:

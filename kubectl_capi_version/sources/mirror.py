@@ -7,7 +7,7 @@ from kubectl_capi_version.model.errors import Failure
 from kubectl_capi_version.model.objects import Key, Raw
 from kubectl_capi_version.schema.names import CLUSTER
 from kubectl_capi_version.schema.raw import key_of, trim
-from kubectl_capi_version.sources.refusal import Refusal, Unreachable
+from kubectl_capi_version.sources.refusal import Refusal
 from kubectl_capi_version.sources.server import NotServed, Query, Server
 
 _RETRY_SECONDS = 2
@@ -55,8 +55,8 @@ class _Watch:
                 try:
                     self._objects, version = self._server.list_with_version(self._query)
                 except (NotServed, Refusal) as refusal:
-                    if isinstance(refusal, Refusal) and refusal.may_have_landed:
-                        raise Unreachable(str(refusal)) from None
+                    if isinstance(refusal, Refusal) and refusal.is_passing:
+                        raise
                     self._refusal = refusal
                 else:
                     threading.Thread(target=self._follow, args=[version], daemon=True).start()

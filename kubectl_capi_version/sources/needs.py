@@ -8,6 +8,7 @@ from kubectl_capi_version.model.objects import Key
 from kubectl_capi_version.schema.providers import PROVIDERS
 from kubectl_capi_version.sources.source import Depth
 from kubectl_capi_version.status.preflight import refusing_check
+from kubectl_capi_version.status.progress import is_replacing, is_short
 from kubectl_capi_version.status.running import is_settled
 
 
@@ -44,6 +45,7 @@ def _of_any_read(cluster: Cluster, group: Group, judged: bool) -> Iterator[Key]:
 def _in_trouble(group: Group) -> Iterator[Key]:
     yield from (machine.backing.key for machine in group.joining[:1] if machine.backing)
     yield from (key for each in group.sets if each.superseded for key in each.templates)
-    own = group.templates.get(Part.INFRASTRUCTURE)
-    if own and group.role is Role.POOL and not is_settled(group):
-        yield own.key
+    if not is_settled(group) and (
+        group.role is Role.POOL or is_short(group) or is_replacing(group)
+    ):
+        yield from (template.key for template in group.templates.values())

@@ -101,6 +101,10 @@ class Proxy:
     def has_ended(self) -> bool:
         return not self._relay.is_alive()
 
+    def pause(self, seconds: float) -> None:
+        """Sleep, but no longer than the proxy lives, so that no thread holds up the exit."""
+        self._relay.join(seconds)
+
     def again(self) -> "Proxy":
         """A new proxy to the same context, whichever is current by now."""
         context = [f"--context={self.context.name}"] if self.context.name else []

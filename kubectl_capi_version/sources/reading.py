@@ -9,7 +9,7 @@ from kubectl_capi_version.model.errors import Failure
 from kubectl_capi_version.model.inventory import Inventory
 from kubectl_capi_version.model.objects import Key, Kind, Raw
 from kubectl_capi_version.schema import names
-from kubectl_capi_version.sources.refusal import Refusal
+from kubectl_capi_version.sources.refusal import Refusal, Unreachable
 from kubectl_capi_version.sources.server import CONCURRENCY, NotServed, Query, Server
 
 Lister = Callable[[Query], dict[Key, Raw]]
@@ -70,7 +70,8 @@ class Reading:
             found = {}
         except Refusal as refusal:
             if refusal.code != HTTPStatus.FORBIDDEN:
-                raise Failure(f"cannot list {query.kind.resource}: {refusal}") from None
+                failure = Unreachable if refusal.is_passing else Failure
+                raise failure(f"cannot list {query.kind.resource}: {refusal}") from None
             self.gaps[query.kind] = f"missing permission: {refusal}"
             return {}
         self._seen.add(Key(query.kind, query.namespace or "", query.name or ""))

@@ -21,6 +21,11 @@ class Refusal(Failure):
     def may_have_landed(self) -> bool:
         return self.code >= HTTPStatus.INTERNAL_SERVER_ERROR
 
+    @property
+    def is_passing(self) -> bool:
+        """Whether it says more about the server than about the request."""
+        return self.may_have_landed or self.code == HTTPStatus.TOO_MANY_REQUESTS
+
 
 class Unreachable(Failure):
     """No answer came from the API server, so a write may or may not have landed."""

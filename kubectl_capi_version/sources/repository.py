@@ -12,8 +12,8 @@ from kubectl_capi_version.model.objects import Key, Raw
 from kubectl_capi_version.model.paths import Path as FieldPath
 from kubectl_capi_version.model.paths import value_at
 from kubectl_capi_version.schema.raw import kind_of
-from kubectl_capi_version.sources.documents import parse
-from kubectl_capi_version.sources.files import contents, objects_in
+from kubectl_capi_version.sources.documents import is_custom, maps_in, parse
+from kubectl_capi_version.sources.folders import contents
 
 _WORD = re.compile(r"[-.a-z0-9]+|\{\{")  # an object's name, or the start of a template
 _BY_PATCH = "use -o patch for a Kustomize patch"
@@ -40,9 +40,10 @@ class ManifestFile:
         """Its objects by kind and name, or why it cannot be read."""
         found: dict[tuple[str, str], list[tuple[FieldPath, Raw]]] = {}
         try:
-            for path, raw in objects_in(parse(self.data, self.name)[0]):
-                name = str(value_at(raw, ("metadata", "name")))
-                found.setdefault((raw["kind"], name), []).append((path, raw))
+            for path, raw in maps_in(parse(self.data, self.name)[0]):
+                if is_custom(raw):
+                    name = str(value_at(raw, ("metadata", "name")))
+                    found.setdefault((raw["kind"], name), []).append((path, raw))
         except Failure as failure:
             return failure
         return found
@@ -88,6 +89,6 @@ class Repository:
                     Manifest(file, path, raw)
                     for path, raw in file.objects.get((key.kind.name, key.name), ())
                     if kind_of(raw) == key.kind
-                    and raw["metadata"].get("namespace") in (None, key.namespace)
+                    and raw["metadata"].get("namespace") in (None, "", key.namespace)
                 ]
         return found, unreadable

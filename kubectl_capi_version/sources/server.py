@@ -50,8 +50,9 @@ class Server:
     def client(self) -> "Client":
         # The proxy starts while this is imported.
         from kubectl_capi_version.sources.client import Client
+        from kubectl_capi_version.sources.transport import pool_manager
 
-        return Client(self.proxy.socket, self._timeout, CONCURRENCY, self._warn)
+        return Client(pool_manager(self.proxy, CONCURRENCY, self._warn), self._timeout, self._warn)
 
     def reconnect_if_cut(self) -> None:
         """A signal to the whole process group ends the proxy too."""

@@ -1,11 +1,12 @@
 """Whether a cluster has got where it was sent. Status is not trusted until it is fresh."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from kubectl_capi_version.model.cluster import Cluster
 from kubectl_capi_version.model.group import Group
-from kubectl_capi_version.model.objects import Key
+from kubectl_capi_version.model.objects import Key, Place
 from kubectl_capi_version.model.paths import value_at
 from kubectl_capi_version.model.plan import Edit, Expectation, Plan
 from kubectl_capi_version.model.version import Version, of_own_minor
@@ -22,6 +23,7 @@ class Target:
     # Each with its cluster. A cluster with None has no group to wait for; no groups means all.
     groups: Collection[tuple[Key, str | None]] = ()
     expectations: Collection[Expectation] = ()
+    values: Mapping[Place, Any] = field(default_factory=dict)  # they must stay as they are
     midway: bool = False  # a plan has more to write, and reconciling may fail until it has
     reconciled: bool = False  # a change has not landed while reconciling fails
 
@@ -32,14 +34,9 @@ class Target:
     @staticmethod
     def of(plans: Sequence[Plan]) -> "Target":
         groups = {each for plan in plans for each in ((plan.cluster.key, None), *plan.groups)}
-        moved = (
-            plan
-            for plan in plans
-            if (plan.cluster.key, plan.cluster.control_plane.name) in plan.groups
-        )
-        versions = [plan.version for plan in moved if plan.version and len(plans) == 1]
         expectations = [each for plan in plans for each in plan.expectations]
-        return Target(versions, groups, expectations, reconciled=True)
+        values = {place: value for plan in plans for place, value in plan.declared.items()}
+        return Target((), groups, expectations, values, reconciled=True)
 
     @property
     def clusters(self) -> set[Key]:

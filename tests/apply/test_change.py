@@ -39,12 +39,6 @@ def entry(api, prod):
     return lambda name="md-0": entry_of([api.get(prod)], name)
 
 
-def before_first_write(relay, act):
-    """Act just before the first write is passed on. What `act` returns replaces the reply."""
-    pending = [act]
-    relay.intercept = lambda request: request.writes and pending and pending.pop()(request)
-
-
 def test_a_pin_is_rehearsed_shown_written_and_closed(plugin, relay, entry, namespace):
     result = plugin("pin", "md-0", "--yes", "--token", "hunter2")
     assert (result.code, entry()["version"]) == (0, OLD)
@@ -155,7 +149,7 @@ def test_a_change_made_while_the_prompt_waits_is_judged(api, plugin, prod, entry
 
 def test_reordered_workers_get_the_pin_on_the_right_one(api, plugin, relay, prod, entry):
     swap = [{"op": "move", "from": f"{WORKERS}/0", "path": f"{WORKERS}/1"}]
-    before_first_write(relay, lambda _: api.patch(prod, swap) and None)
+    relay.once(lambda _: api.patch(prod, swap))
     assert plugin("pin", "md-0", "-y").code == 0
     assert (entry()["version"], "version" in entry("md-1"), len(relay.writes)) == (OLD, False, 2)
 
@@ -171,7 +165,7 @@ def test_reordered_workers_get_the_pin_on_the_right_one(api, plugin, relay, prod
 )
 def test_a_change_that_matters_stops_the_write(api, plugin, relay, prod, edit):
     theirs = []
-    before_first_write(relay, lambda _: theirs.append(api.patch(prod, edit)))
+    relay.once(lambda _: theirs.append(api.patch(prod, edit)))
     result = plugin("pin", "md-0", OLD, "-y")
     assert (result.code, api.get(prod)) == (1, theirs[0])
     assert "nothing was written" in result.err
@@ -182,7 +176,7 @@ def test_a_cluster_made_anew_under_the_same_name_is_not_written(api, plugin, rel
         api.call("DELETE", request.path.partition("?")[0])
         create([prod])
 
-    before_first_write(relay, remake)
+    relay.once(remake)
     assert plugin("pin", "md-0", "-y").code == 1
     assert "version" not in entry_of([api.get(prod)])
 
@@ -229,7 +223,7 @@ def test_a_write_that_is_accepted_and_dropped_is_no_success(plugin, relay, prod)
 
 @pytest.mark.parametrize("lands", [True, False])
 def test_a_lost_reply_is_settled_by_reading_back(plugin, relay, prod, lands):
-    before_first_write(relay, lambda request: (lands and relay.forward(request), DROP)[1])
+    relay.once(lambda request: (lands and relay.forward(request), DROP)[1])
     result = plugin("pin", "md-0", "-y")
     assert (result.code, len(relay.writes)) == (0 if lands else 1, 1)
     assert ("could not be confirmed" in result.err) != lands
@@ -239,7 +233,7 @@ def test_a_lost_reply_is_settled_by_reading_back(plugin, relay, prod, lands):
 def test_a_group_that_slips_past_its_annotation_is_no_success(api, plugin, relay, create):
     worker = find(create(cluster(mp(spec=OLD), version=PATCHED)), "MachinePool")
     taken = {"spec": {"template": {"spec": {"version": PATCHED}}}}
-    before_first_write(relay, lambda _: api.patch(worker, taken) and None)
+    relay.once(lambda _: api.patch(worker, taken))
     result = plugin("pin", "mp-0", "-y")
     assert result.code == 1
     assert "is pinned" not in result.out
@@ -263,7 +257,7 @@ def test_after_an_interruption_the_printed_command_finishes(api, plugin, relay, 
     assert "write 2 of 2 was sent and could not be confirmed" in result.err
 
     relay.intercept = lambda request: None
-    again = plugin(*result.err.splitlines()[-1].split()[2:], "-y", "-o", "json")
+    again = plugin.paste(result.err, "-y", "-o", "json")
     assert [step["kind"] for step in again.json["steps"]] == ["MachineDeployment"]
     assert SKIP in annotations_of(api.get(find(objects, "MachineDeployment")))
     assert (again.code, "controller has not seen this yet" in again.err) == (0, True)

@@ -1,18 +1,11 @@
 import pytest
 import yaml
 
-from tests.support.fleet import NEW, OLD, PATCHED, cluster, manifests, md, topology, without
+from tests.support.fleet import NEW, OLD, PATCHED, manifests, topology, without
 from tests.support.relay import refusal
-from tests.support.scenes import with_other_class
+from tests.support.scenes import fleet, with_other_class
 
 PAUSED = {"spec": {"paused": True}}
-
-
-def fleet(*settings):
-    """Clusters c0, c1 and so on, of one class."""
-    each = [cluster(md(replicas=1), name=f"c{at}", **given) for at, given in enumerate(settings)]
-    own = [item for objects in each for item in objects if item["metadata"].get("labels")]
-    return own + [item for item in cluster() if not item["metadata"].get("labels")]
 
 
 def outlooks(result):
@@ -79,7 +72,7 @@ def test_one_command_patches_200_clusters(plugin, api, create, relay):
     relay.intercept = intercept
     upgrade = ("upgrade", "-l", "wave=1", PATCHED, "--yes")
     first = plugin(*upgrade, seconds=300)
-    assert (first.code, "2 of 190 clusters failed" in first.err) == (1, True), first.err
+    assert (first.code, "188 of 190 clusters were changed" in first.err) == (1, True), first.err
     assert "a webhook says no" in first.err
     assert versions() == [*[OLD] * 5, *[PATCHED] * 6, "v1.30.12", OLD, *[PATCHED] * 187]
 

@@ -126,6 +126,7 @@ def test_unpin_undoes_pin(offline, git, mechanism, style):
         ([MANIFEST.replace('"v1.30.2"', "&version v1.30.2")], "anchor"),
         ([MANIFEST.replace('"v1.30.2"', "*v").replace("spec:", "x: &v v1.30.2\nspec:")], "anchor"),
         ([MANIFEST.replace('"v1.30.2"', "v1.29.0")], "the checkout is stale"),
+        ([json.dumps(manifests(cluster())[0]) + "{}"], "cannot also be read as YAML"),
     ],
 )
 def test_it_refuses_what_it_cannot_edit_for_certain(offline, git, files, words):
@@ -263,3 +264,33 @@ def test_a_providers_manifest_changes_in_its_version_alone(git, path):
     lines = difflib.ndiff(*(each.read_text().splitlines(True) for each in (path, file)))
     before, after = (line[2:] for line in lines if line[0] in "-+")
     assert after == before.replace(old.lstrip("v"), new.lstrip("v"))
+
+
+def test_a_pin_goes_after_an_alias_and_not_after_its_anchor(offline, git):
+    text = MANIFEST.replace("replicas: 2", "replicas: *two").replace("spec:", "x: &two 2\nspec:")
+    (file := git / "prod.yaml").write_text(text)
+    assert offline(cluster(), "pin", "md-0", "--mechanism=field", "--write-to", git).code == 0
+    assert file.read_text() == text.replace("too\n", f"too\n{' ' * 16}version: {OLD}\n")
+
+
+def test_an_empty_namespace_is_none(offline, git):
+    (git / "prod.yaml").write_text(
+        MANIFEST.replace("name: prod\n", 'name: prod\n    namespace: ""\n')
+    )
+    assert "Wrote 1 file" in offline(cluster(), *UPGRADE, "--write-to", git).out
+
+
+def test_a_live_pin_can_be_brought_into_git_afterwards(offline, git):
+    pin = "pin", "md-0", "--mechanism=annotation"
+    live = offline(cluster(), *pin, "-o", "json").applied_to(cluster())
+    (file := git / "prod.yaml").write_text(MANIFEST)
+    assert "Wrote 1 file" in offline(live, *pin, "--write-to", git).out
+    assert entry_of(read(file)) == entry_of(live)
+    assert "Nothing to write" in offline(live, *pin, "--write-to", git).out
+    assert DEFER in offline(live, *pin, "-o", "patch").out
+
+
+def test_a_version_that_only_the_cluster_has_is_not_called_written(offline, git):
+    (git / "prod.yaml").write_text(MANIFEST)
+    result = offline(cluster(version=PATCHED), *UPGRADE, "--write-to", git)
+    assert (result.code, "never committed" in result.err) == (1, True)

@@ -15,7 +15,6 @@ from tests.support.fleet import (
     Node,
     annotations_of,
     cluster,
-    condition,
     content,
     cp,
     find,
@@ -25,10 +24,8 @@ from tests.support.fleet import (
 )
 from tests.support.plugin import finish
 from tests.support.relay import DROP, refusal
-from tests.support.scenes import on_aws, with_variable
+from tests.support.scenes import KEEN, on_aws, with_variable
 
-# A topology controller that has seen every edit by the time anyone looks.
-KEEN = {"status": {"conditions": [condition("TopologyReconciled", generation=999)]}}
 SEEN = {"status": {"observedGeneration": 999}}
 
 
@@ -99,8 +96,7 @@ def test_a_removal_that_keeps_failing_gives_the_command_that_does_it(api, plugin
     result = plugin("downgrade", "prod", "-y")
     assert (result.code, list(version_and_annotations(api, stalled[0])[1])) == (1, [UNSAFE])
     relay.intercept = lambda request: None
-    plugin.command = ["sh", "-c"]
-    assert plugin(result.err.splitlines()[-1]).code == 0
+    assert plugin.paste(result.err).code == 0
     assert version_and_annotations(api, stalled[0]) == (OLD, {})
 
 
@@ -118,8 +114,9 @@ def test_after_a_kill_status_shows_the_annotation_and_a_rerun_removes_it(
 
 def test_a_lost_race_is_put_back_whole(api, plugin, relay, stalled):
     original = api.get(stalled[0])["spec"]
-    takes = [lambda: api.patch(find(stalled, "KubeadmControlPlane"), {"spec": {"version": NEW}})]
-    relay.intercept = lambda request: request.writes and takes and takes.pop()() and None
+    relay.once(
+        lambda _: api.patch(find(stalled, "KubeadmControlPlane"), {"spec": {"version": NEW}})
+    )
     result = plugin("downgrade", "prod", "-y", "--var", "size=small", "--allow", "abort-upgrade")
     stored = api.get(stalled[0])
     assert (result.code, stored["spec"], annotations_of(stored)) == (1, original, {})
@@ -176,7 +173,7 @@ def test_a_plain_cluster_moves_each_group_only_when_the_last_has_arrived(
 
     relay.requests.clear()
     arrive(api, objects, "prod-control-plane", PATCHED)
-    process = plugin.start(*stopped.err.splitlines()[-1].split()[2:], "-y")
+    process = plugin.start(*stopped.err.rpartition("capi-version")[2].split(), "-y")
     assert "prod-md-0: Upgrading" in process.stderr.readline()
     assert written() == ["prod-md-0"]
     arrive(api, objects, "prod-md-0", PATCHED)
@@ -209,4 +206,4 @@ def test_a_wait_ends_when_its_version_is_superseded(api, plugin, create):
     process.stderr.readline()
     api.patch(objects[0], topology(version=NEW))
     result = finish(process)
-    assert (result.code, f"now asks for {NEW}" in result.err) == (1, True)
+    assert (result.code, "changed spec.topology.version" in result.err) == (1, True)

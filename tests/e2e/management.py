@@ -64,7 +64,7 @@ class Management:
     @contextlib.contextmanager
     def before_first_write(self, act):
         """Give the flags that send the plugin through a relay that acts before it writes."""
-        port, pending, pool = free_port(), [act], urllib3.PoolManager(maxsize=8)
+        port, pool = free_port(), urllib3.PoolManager(maxsize=8)
         proxy = subprocess.Popen(
             ["kubectl", "proxy", f"--port={port}"], env=self._plugin.env, stdout=subprocess.PIPE
         )
@@ -77,7 +77,7 @@ class Management:
             )
 
         with Relay(SimpleNamespace(send=send)) as relay:
-            relay.intercept = lambda request: request.writes and pending and pending.pop()(request)
+            relay.once(act)
             try:
                 yield "--server", relay.url, "--request-timeout=5m"
             finally:

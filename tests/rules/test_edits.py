@@ -1,10 +1,10 @@
 """Each rule, on the edit of a manifest that breaks it."""
 
-import copy
 import json
 
 import pytest
 
+from tests.support.edits import changing, of_class, plain_to, rebase, to, worker_to
 from tests.support.fleet import (
     CORE,
     DEFER,
@@ -22,9 +22,7 @@ from tests.support.fleet import (
     entry_of,
     manifests,
     md,
-    merge,
     mp,
-    topology,
     without,
 )
 from tests.support.scenes import (
@@ -44,34 +42,6 @@ UNCHECKS = {"metadata": {"annotations": {UNSAFE: "true"}}}
 LISTED = {"kubernetesVersions": [OLD, NEW, "v1.32.0", "v1.33.0"]}
 REFUSED, HARM = ("blocker", True), ("blocker", False)
 WARNS = ("warning", False)
-
-
-def to(version, **more):
-    return lambda objects: edited(objects, "Cluster", topology(version=version) | more)
-
-
-def plain_to(version):
-    return lambda objects: edited(objects, "KubeadmControlPlane", {"spec": {"version": version}})
-
-
-def worker_to(version):
-    return lambda objects: edited(objects, "MachineDeployment", content(version=version))
-
-
-def of_class(**spec):
-    return lambda objects: edited(objects, "ClusterClass", {"spec": spec})
-
-
-def changing(part, change):
-    def edit(objects):
-        merge(part(objects := copy.deepcopy(objects)), change)
-        return objects
-
-    return edit
-
-
-def rebase(name):
-    return lambda objects: edited(objects, "Cluster", topology(classRef={"name": name}))
 
 
 def case(rule, field, verdict, before, edit):

@@ -112,4 +112,20 @@ def test_no_malformed_field_crashes_status(offline, api):
     for _ in range(300):
         words = chance.choice([["status", "-o=wide"], ["status", "-o=json"], ["explain"]])
         result = offline(mangled(objects, chance), *words)
-        assert result.code == 0, result.err
+        assert result.code == 0 or "spelled just so" in result.err, result.err
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "apiVersion: cluster.x-k8s.io/v1beta2\nkind: cluster",
+        "apiversion: cluster.x-k8s.io/v1beta2\nkind: Cluster",
+        "apiVersion: cluster.x-k8s.io/v1beta2\nKind: Cluster",
+        "apiVersion: cluster.x-k8s.io\nkind: Cluster",
+        "kind: Cluster",
+    ],
+)
+def test_a_misspelt_object_is_not_passed_over(save, tmp_path, heading):
+    (tmp_path / "typo.yaml").write_text(f"{heading}\nmetadata: {{name: other}}")
+    result = in_process("check", "--local", "-f", save(cluster()), "-f", tmp_path / "typo.yaml")
+    result.failed(1, "typo.yaml", "kind: Cluster")

@@ -111,6 +111,13 @@ class Plugin:
     def __call__(self, *words, env=None, seconds=60):
         return finish(self.start(*words, env=env), seconds)
 
+    def paste(self, printed, *more):
+        """Run the last command in some output, just as it stands there."""
+        command = printed[printed.rindex("kubectl ") :].splitlines()[0]
+        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        line = " ".join([command, *more])
+        return finish(subprocess.Popen(line, shell=True, env=self.env, text=True, **pipes))
+
     def on_terminal(self, *words, env=None):
         return Terminal(self, words, env)
 

@@ -66,6 +66,16 @@ class Relay(ThreadingHTTPServer):
     def writes(self):
         return [request for request in self.requests if request.writes]
 
+    def once(self, act, when=lambda request: request.writes):
+        """Act just before the first such request is passed on. A Reply from `act` replaces it."""
+        pending = [act]
+
+        def intercept(request):
+            reply = when(request) and pending and pending.pop()(request)
+            return reply if isinstance(reply, Reply) else None
+
+        self.intercept = intercept
+
     def cut_watches(self):
         while self.open_watches:
             with contextlib.suppress(OSError):

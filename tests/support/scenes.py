@@ -3,7 +3,21 @@
 import copy
 import json
 
-from tests.support.fleet import INFRA, cluster, content, edited, find, merge, topology, without
+from tests.support.fleet import (
+    INFRA,
+    cluster,
+    condition,
+    content,
+    edited,
+    find,
+    md,
+    merge,
+    topology,
+    without,
+)
+
+# A topology controller that has seen every edit by the time anyone looks.
+KEEN = {"status": {"conditions": [condition("TopologyReconciled", generation=999)]}}
 
 
 def with_variable(objects, name, value, schema=None, **definition):
@@ -88,3 +102,10 @@ def backed_by(objects, kind, api="v1beta2", spec=None, **status):
         "metadata": {"name": "pool", "namespace": "default"},
     }
     return [*objects, about | {"spec": spec or {}, "status": status}]
+
+
+def fleet(*settings):
+    """Clusters c0, c1 and so on, of one class."""
+    each = [cluster(md(replicas=1), name=f"c{at}", **given) for at, given in enumerate(settings)]
+    own = [item for objects in each for item in objects if item["metadata"].get("labels")]
+    return own + [item for item in cluster() if not item["metadata"].get("labels")]

@@ -44,4 +44,5 @@ def rebase(
     if name:
         change(job, job.plan(selection))
     else:
-        change_fleet(job, selection, f"Rebase onto {'/'.join(filter(None, target))}")
+        onto = "/".join(filter(None, target))
+        change_fleet(job, selection, f"Rebase onto {onto}", ["rebase", onto, *request.flags])

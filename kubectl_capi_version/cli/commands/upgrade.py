@@ -49,12 +49,15 @@ def upgrade(
         raise BadUsage("give at most one version of each minor")
     selection = session.select_some(name, selector, all_namespaces)
 
+    request = MoveRequest(variables, image, keep_pins)
+
     def planner(snapshot: Snapshot) -> Plan:
         version = choose_version(snapshot, versions, only_up=not name)
-        return plan_upgrade(snapshot, version, MoveRequest(variables, image, keep_pins))
+        return plan_upgrade(snapshot, version, request)
 
     job = Job(session, manner, planner)
     if name:
         change(job, job.plan(selection))
     else:
-        change_fleet(job, selection, f"Upgrade to {', '.join(map(str, versions))}")
+        listed = ",".join(map(str, versions))
+        change_fleet(job, selection, f"Upgrade to {listed}", ["upgrade", listed, *request.flags])

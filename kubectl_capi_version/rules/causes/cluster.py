@@ -46,7 +46,7 @@ def class_names_a_missing_template(change: Situation) -> Iterator[Problem]:
     for template in {each.key: each for each in templates if each.absent}.values():
         yield Problem(
             template.reference,
-            f"{cluster.class_key} names {template.key}, which does not exist, so {cluster.name} "
+            f"{cluster.class_key} names {template.key}, which {template.lack}, so {cluster.name} "
             "cannot be reconciled.",
             "Create the template, or point the class back to the one that it had.",
             cause=_failure(change, "class names a missing template"),

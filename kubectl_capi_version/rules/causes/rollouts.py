@@ -40,6 +40,20 @@ def _way_to_the_cluster_version(cluster: Cluster, group: Group) -> tuple[str, tu
     return "To bring it along", ("upgrade", cluster.name, cluster.version)
 
 
+@rule("template-gone", Severity.WARNING)
+def a_group_has_no_template(change: Situation) -> Iterator[Problem]:
+    """A group can make no machine while its template, or the template's kind, does not exist."""
+    for group in (each.group for each in change.pending if not change.cluster.deleted):
+        for template in group.templates.values():
+            if template.absent and group.observed:
+                yield Problem(
+                    template.reference,
+                    f"{group.name} is made from {template.key}, which {template.lack}.",
+                    "Create it, or point the group to another.",
+                    cause=Cause.of([group], "its template does not exist"),
+                )
+
+
 @rule("template-deleted", Severity.WARNING)
 def a_machine_set_has_lost_its_template(change: Situation) -> Iterator[Problem]:
     """A MachineSet that still has machines needs its templates, even while it is on its way out."""

@@ -19,17 +19,24 @@ from kubectl_capi_version.schema.images import image_paths
 
 @rule("template-missing")
 def templates_exist(change: Change | ClassChange) -> Iterator[Problem]:
-    """A new reference must name a template that exists.
+    """A new reference must name a template that exists, and so must a group that takes a version.
 
     Admission does not look. A class with a missing template stops all its clusters from
     reconciling, with a message that does not name the template.
     """
     known = {each.key for each in _references(change.before, change)} if change.before else set()
-    for template in _references(change.after, change):
-        if template.key not in known and template.key.name and template.content is None:
+    needed = [each for each in _references(change.after, change) if each.key not in known]
+    if isinstance(change, Change):
+        # Manifests need not come with their templates, so only a server's objects prove one gone.
+        rolled = (
+            change.after.templates_of(group) for group, *_ in change.redirected if group.observed
+        )
+        needed += (each for templates in rolled for each in templates.values() if each.absent)
+    for template in needed:
+        if template.key.name and template.lack:
             yield Problem(
                 template.reference,
-                f"{template.key} {'does not exist' if template.absent else 'cannot be seen'}.",
+                f"{template.key} {template.lack}.",
                 severity=None if template.absent else UNCHECKED,
             )
 
@@ -77,8 +84,8 @@ def nothing_still_names_the_outgoing_version(change: Change) -> Iterator[Problem
         for variable in cluster.variables_of(group).values():
             yield from _in_variable(variable.place, variable.value, named, outgoing, incoming)
         for part, template in cluster.templates_of(group).items():
-            if template.content is None and not template.absent:
-                message = f"{template.key} cannot be seen, and may still name {outgoing}."
+            if template.lack and not template.absent:
+                message = f"{template.key} {template.lack}, and may still name {outgoing}."
                 yield Problem(template.reference, message, severity=UNCHECKED)
             for path, value in leaves(template.content):
                 if named.search(str(value)) and not cluster.patches_setting(group, part, path):
