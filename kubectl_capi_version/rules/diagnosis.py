@@ -40,7 +40,7 @@ def with_causes(arrived: Arrival, now: datetime) -> Arrival:
 def _fold(causes: list[Finding], name: str, first: str | None) -> None:
     """List a group under the first cause of the one that it waits for."""
     for at, each in enumerate(causes):
-        if (cause := each.cause) and first in cause.groups:
+        if (cause := each.cause) and first in (*cause.groups, *cause.waiting):
             causes[at] = replace(each, cause=replace(cause, waiting=(*cause.waiting, name)))
             return
 
@@ -53,19 +53,19 @@ def _awaited(
         return next((each.group.name for each in pending if each.group.name in explained), None)
     if status.state not in (State.WAITING, State.PROVISIONING):
         return None
-    for other in pending:
-        is_cause = other.state is not State.WAITING or other.group.name in explained
-        if other is not status and is_cause and _goes_first(other, status):
-            return other.group.name
-    return None
+    ahead = (
+        each for each in pending if each is not status and _goes_first(each, status, explained)
+    )
+    return next((each.group.name for each in ahead), None)
 
 
-def _goes_first(other: GroupStatus, status: GroupStatus) -> bool:
+def _goes_first(other: GroupStatus, status: GroupStatus, explained: set[str]) -> bool:
     if other.group.role is Role.CONTROL_PLANE:
         return True
     if status.group.role is Role.CONTROL_PLANE:  # it takes no new version while a worker upgrades
         return (status.state, other.state) == (State.WAITING, State.UPGRADING)
-    return status.state is State.WAITING and other.group.role is status.group.role
+    is_cause = other.state is not State.WAITING or other.group.name in explained
+    return is_cause and status.state is State.WAITING and other.group.role is status.group.role
 
 
 def _annotated(status: GroupStatus, causes: list[Cause]) -> GroupStatus:

@@ -22,7 +22,7 @@ from tests.support.fleet import (
 )
 from tests.support.plugin import in_process
 from tests.support.recordings import each_state
-from tests.support.scenes import repointed
+from tests.support.scenes import class_patch, repointed
 
 GATE_OFF = "Forbidden: only if ClusterTopologyWorkerVersionPinning is enabled"
 HOOK = "pre-drain.delete.hook.machine.cluster.x-k8s.io/backup"
@@ -183,6 +183,84 @@ def case(rule, named, says, objects):
             edited(HALF_WAY, "MachineSet", OLD_TEMPLATE | {"status": {"replicas": 1}}),
         ),
         case(
+            "template-deleted",
+            SET,
+            "a template",
+            edited(
+                HALF_WAY,
+                "MachineSet",
+                content(infrastructureRef={"apiGroup": INFRA, "kind": "Unread", "name": "a"})
+                | {
+                    "status": {
+                        "replicas": 1,
+                        "conditions": [condition("ScalingUp", message="it does not exist")],
+                    }
+                },
+            ),
+        ),
+        case(
+            "template-gone", WORKER, "Template/gone", cluster(md(nodes=[OLD], extra=OLD_TEMPLATE))
+        ),
+        case(
+            "preflight-refuses",
+            "MachineSet/prod-md-0-s",
+            f"downgrade prod {OLD}",
+            cluster(md(spec=NEW, nodes=[OLD] * 2, preflight="KubernetesVersionSkew"), plain=True),
+        ),
+        case("machine-not-joined", f"Machine/{SECOND}", "rotate prod/md-0 --help", BOOTING),
+        case(
+            "machine-not-joined",
+            f"Machine/{SECOND}",
+            f"delete machines.cluster.x-k8s.io/{SECOND}",
+            BOOTING,
+        ),
+        case(
+            "machine-not-joined",
+            f"Machine/{SECOND}",
+            "get clusterclasses.cluster.x-k8s.io/standard",
+            edited(BOOTING, "ClusterClass", {"spec": class_patch("builtin.a")}),
+        ),
+        case(
+            "machine-not-joined",
+            f"Machine/{SECOND}",
+            "InfrastructureReady: no quota",
+            edited(
+                BOOTING,
+                "Machine",
+                conditions(condition("InfrastructureReady", False, message="no quota")),
+                SECOND,
+            ),
+        ),
+        case(
+            "machine-not-joined",
+            "Machine/prod-control-plane-x7k2p-1",
+            "never joined, and stays until it is deleted",
+            cluster(cp(nodes=[OLD, Node(NEW, None)])),
+        ),
+        case(
+            "version-spelling",
+            "KubeadmControlPlane/prod-control-plane",
+            "To spell it the same",
+            cluster(
+                cp(
+                    nodes=[Node(OLD, f"{OLD}-eks-1")], extra={"status": {"version": f"{OLD}-eks-1"}}
+                ),
+                plain=True,
+            ),
+        ),
+        case(
+            "version-spelling",
+            WORKER,
+            '"groups": ["md-0", "md-1"]',
+            cluster(md(nodes=[Node(NEW, f"{NEW}-eks-1")] * 2), md("md-1", spec=OLD), version=NEW),
+        ),
+        case(
+            "no-visible-cause",
+            CONTROL_PLANE,
+            '"evidence": ["prod-control-plane-x7k2p is pending"]',
+            stalled("Other news\nprod-control-plane-x7k2p is pending"),
+        ),
+        case(
             "on-delete",
             WORKER,
             f"delete machines.cluster.x-k8s.io/{SECOND}",
@@ -300,6 +378,13 @@ def test_groups_that_wait_are_folded_under_the_cause(offline):
         "after md-0",
     ]
     assert "To see why: kubectl capi-version explain prod" in status.err
+
+
+def test_a_hook_that_cleans_up_is_never_offered_for_removal(offline):
+    hook = "pre-terminate.delete.hook.machine.cluster.x-k8s.io/rke2-cleanup"
+    objects = leaving("WaitingForPreTerminateHook", f"(hooks: {hook})")
+    (cause,) = causes(offline(objects, "explain", "-o", "json"))
+    assert (cause["rule"], cause["commands"]) == ("machine-not-leaving", [])
 
 
 def test_a_machine_that_has_only_just_been_made_is_no_warning(offline):

@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from tests.support.fleet import NEW, OLD, PATCHED, cluster, edited, find, manifests, md
+from tests.support.fleet import NEW, OLD, PATCHED, cluster, cp, edited, find, manifests, md
+from tests.support.scenes import with_other_class
 
 LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 FLUX = {"labels": {"kustomize.toolkit.fluxcd.io/name": "fleet"}}
@@ -78,3 +79,37 @@ def test_a_pin_that_was_made_live_can_be_removed_live(offline):
     live = marked(tracked("prod"), md(pin=OLD))
     assert offline(applied_as(live, cluster()), "unpin", "md-0").code == 0
     assert offline(applied_as(live, live), "unpin", "md-0").code == 3
+
+
+@pytest.mark.parametrize(
+    ("objects", "words", "says"),
+    [
+        (marked(FLUX), ["downgrade", "prod", "v1.30.1"], "will bring v1.30.2 back"),
+        (marked(FLUX), ["downgrade", "prod", "v1.30.1"], "Commit the lower version first"),
+        (marked(tracked("prod")), ["upgrade", "prod", NEW], "add --write-to DIR"),
+        (with_other_class(marked(tracked("prod"))), ["rebase", "prod", "other"], "may point back"),
+        (marked(tracked("prod"), md(pin=OLD)), ["unpin", "md-0"], "may put back what"),
+        (
+            cluster(cp(extra={"metadata": FLUX}), plain=True),
+            ["upgrade", "prod", NEW],
+            "roll the machines back",
+        ),
+    ],
+)
+def test_it_says_what_the_next_sync_does(offline, objects, words, says):
+    assert says in offline(objects, *words, "-o", "json").out
+
+
+@pytest.mark.parametrize(
+    ("objects", "severity", "says"),
+    [
+        (applied_as(marked(tracked("prod"), md(pin=OLD)), cluster()), "warning", "is not in"),
+        (applied_as(cluster(md(pin=OLD)), cluster()), "info", "next run erases it"),
+        (marked(tracked("prod"), md(pin=OLD)), "info", "may not be in"),
+    ],
+)
+def test_a_pin_that_git_lacks_is_a_warning_only_where_that_is_certain(
+    offline, objects, severity, says
+):
+    (finding,) = offline(objects, "explain", "-o", "json").json["clusters"][0]["findings"]
+    assert (finding["severity"], says in finding["message"]) == (severity, True)
