@@ -93,7 +93,8 @@ def _awaits_upgrade(machine: Machine, spec: Version, in_place: bool) -> bool:
     if machine.spec in (None, spec):
         return not runs_it and (machine.updating_in_place or (in_place and bool(machine.kubelet)))
     if machine.spec and machine.spec.same_release(spec):
-        return bool(machine.outdated)  # another vendor build, or just another spelling
+        # Another build, or just another spelling.
+        return machine.spec.precedes(spec) or bool(machine.outdated)
     return not runs_it
 
 
@@ -104,6 +105,8 @@ def misread(cluster: Cluster, group: Group) -> Version | None:
         return None
     if group is cluster.control_plane:
         respelled = (each for each in group.reported if each.suffix != spec.suffix)
-        return next((each for each in respelled if sorts_above(spec, each)), None)
+        shown = next((each for each in respelled if sorts_above(spec, each)), None)
+        # Its status still shows an earlier build for a moment after the last such node has gone.
+        return None if shown and shown.precedes(spec) and spec in running(group).nodes else shown
     compared = group.managed and (group.role is Role.POOL or cluster.counts_kubelets)
     return next((each for each in running(group).nodes if compared and each != spec), None)

@@ -472,3 +472,16 @@ def test_each_recorded_state_has_its_cause(state):
     assert covered >= {
         name for name, each in result.states.items() if each not in ("Current", "Pinned", "Unknown")
     }
+
+
+@pytest.mark.parametrize(
+    ("node", "state"), [(Node(f"{OLD}+1", f"{OLD}+1"), "Upgrading"), (f"{OLD}+2", "Current")]
+)
+def test_a_new_build_is_not_taken_for_a_spelling_while_statuses_lag(offline, node, state):
+    lagging = {"status": {"versions": [{"version": f"{OLD}+1", "replicas": 1}]}}
+    objects = cluster(cp(nodes=[node], extra=lagging), md(spec=f"{OLD}+1"), version=f"{OLD}+2")
+    objects = edited(objects, "Machine", conditions(condition("UpToDate")))
+    assert offline(objects, "status", "-o", "json").states == {
+        "control-plane": state,
+        "md-0": "Waiting",
+    }
