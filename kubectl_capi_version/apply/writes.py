@@ -5,12 +5,8 @@ from http import HTTPStatus
 
 from kubectl_capi_version.model.cluster import Snapshot
 from kubectl_capi_version.model.errors import Failure
-from kubectl_capi_version.model.inventory import PinField
-from kubectl_capi_version.model.objects import Place, Raw
+from kubectl_capi_version.model.objects import Raw
 from kubectl_capi_version.model.plan import Create, Patch, Write
-from kubectl_capi_version.model.version import Version
-from kubectl_capi_version.schema.names import PIN_GATE
-from kubectl_capi_version.schema.patches import make_patch
 from kubectl_capi_version.sources.refusal import Refusal
 from kubectl_capi_version.sources.server import Server, object_path
 
@@ -62,29 +58,6 @@ def lost_to_another_writer(step: Write, refusal: Refusal, now: Snapshot) -> bool
 
 def _substance(raw: Raw) -> list[object]:
     return [raw["metadata"].get(name) for name in ("uid", *_SUBSTANCE)]
-
-
-def probe_pin_field(server: Server, raw: Raw, entry: Place, version: Version | None) -> PinField:
-    """Find by a strict dry run whether the server has the pin field, and has its gate on."""
-    path = entry.at("version").path
-    _, without = make_patch(raw, {path: None})
-    patch, _ = make_patch(without, {path: str(version)})
-    try:
-        server.client.request(
-            "PATCH", object_path(raw), _OPTIONS | {"dryRun": "All"}, patch.operations
-        )
-    except Refusal as refusal:
-        # The API gives these two no code of their own.
-        if "unknown field" in str(refusal):
-            return PinField.MISSING
-        if PIN_GATE in str(refusal):
-            return PinField.GATE_OFF
-        if refusal.is_passing:
-            raise Failure(f"cannot learn whether the server has the pin field: {refusal}") from None
-        if refusal.code == HTTPStatus.FORBIDDEN:
-            return PinField.MISSING if server.pin_field() is PinField.MISSING else PinField.UNKNOWN
-        # Any other refusal is for the rules, or the plan's own dry run, to explain.
-    return PinField.PRESENT
 
 
 def refused(step: Write, refusal: Refusal) -> Failure:

@@ -39,7 +39,7 @@ def _pin_field(
         return PinField.MISSING
     if session.files:
         return cluster.pin_field
-    from kubectl_capi_version.apply.writes import probe_pin_field
+    from kubectl_capi_version.apply.probe import probe_pin_field
 
     raw = snapshot.inventory.objects[cluster.key]
     return probe_pin_field(session.live.server, raw, entry.place, entry.version or cluster.version)

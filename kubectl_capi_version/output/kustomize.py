@@ -33,7 +33,11 @@ def _patch(write: Patch) -> str:
     if any(hide(edit.path, edit.new) != edit.new for edit in write.edits):
         raise Failure(f"the patch of {key} may hold a secret, so it is not printed; use --write-to")
     values = {edit.path: edit.new for edit in write.edits if edit.old != edit.new}
-    target = json.dumps({"group": key.kind.group, "kind": key.kind.name, "name": key.name})
+    # These are patterns. To a patch, an object whose namespace is set later is still in "default".
+    namespaces = "|".join(dict.fromkeys([key.namespace, "default"]))
+    target = json.dumps(
+        {"group": key.kind.group, "kind": key.kind.name, "name": key.name, "namespace": namespaces}
+    )
     heading = f"# Add it under `patches`, with target: {target}"
     if any(not isinstance(step, str) for path in values for step in path):
         patch, _ = make_patch(_as_in_git(write.base), values)

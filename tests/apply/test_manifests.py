@@ -219,18 +219,36 @@ def test_applied_manifests_give_what_the_live_command_gives(
         assert spec(item, namespace) == spec(item, twin)
 
 
-@pytest.mark.parametrize("command", COMMANDS[:5])
+def kustomized(programs, git, base, patch, **more):
+    (git / "base.yaml").write_text(yaml.safe_dump_all(base))
+    (git / "patch.yaml").write_text(patch)
+    target = json.loads(patch.splitlines()[0].partition("target: ")[2])
+    listing = {"resources": ["base.yaml"], "patches": [{"path": "patch.yaml", "target": target}]}
+    (git / "kustomization.yaml").write_text(json.dumps(listing | more))
+    built = subprocess.check_output([programs / "kubectl", "kustomize", git], env={})
+    return list(yaml.safe_load_all(built))
+
+
+@pytest.mark.parametrize("command", COMMANDS[:6])
 def test_kustomize_applies_the_patch(offline, programs, git, command):
     live = scene()
-    (git / "base.yaml").write_text(yaml.safe_dump_all(manifests(live)))
-    patch = offline(live, *command, "-o", "patch").out
-    target = json.loads(patch.splitlines()[0].partition("target: ")[2])
-    (git / "patch.yaml").write_text(patch)
-    listing = {"resources": ["base.yaml"], "patches": [{"path": "patch.yaml", "target": target}]}
-    (git / "kustomization.yaml").write_text(json.dumps(listing))
-    built = subprocess.check_output([programs / "kubectl", "kustomize", git], env={})
+    *_, patch = offline(live, *command, "-o", "patch").out.split("---\n")
+    built = kustomized(programs, git, manifests(live), patch)
     expected = manifests(offline(live, *command, "-o", "json").applied_to(live))
-    assert find(yaml.safe_load_all(built), "Cluster") == find(expected, "Cluster")
+    for kind, name in ("Cluster", "prod"), ("ClusterClass", "standard"):
+        assert find(built, kind, name) == find(expected, kind, name)
+
+
+def test_a_patch_reaches_its_cluster_and_no_namesake(offline, programs, git):
+    def versions(base, **more):
+        built = kustomized(programs, git, base, patch, **more)
+        return {o["metadata"]["namespace"]: o["spec"]["topology"]["version"] for o in built}
+
+    patch = offline(cluster(namespace="a"), *UPGRADE, "-o", "patch").out
+    own, namesake = (manifests(cluster(namespace=name))[0] for name in ("a", "ab"))
+    assert versions([own, namesake]) == {"a": PATCHED, "ab": OLD}
+    del own["metadata"]["namespace"]
+    assert versions([own], namespace="a") == {"a": PATCHED}
 
 
 @needs_recordings
