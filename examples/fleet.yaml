@@ -455,3 +455,34 @@ status:
   nodeRefs:
   - {name: node-0}
   - {name: node-1}
+---
+# The templates that they share.
+apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+kind: DevClusterTemplate
+metadata: {name: infra}
+spec: {template: {spec: {}}}
+---
+apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+kind: DevMachineTemplate
+metadata: {name: control-plane}
+spec: {template: {spec: {backend: {docker: {}}}}}
+---
+apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+kind: DevMachineTemplate
+metadata: {name: worker}
+spec: {template: {spec: {backend: {docker: {}}}}}
+---
+apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+kind: DevMachinePoolTemplate
+metadata: {name: worker}
+spec: {template: {spec: {}}}
+---
+apiVersion: controlplane.cluster.x-k8s.io/v1beta2
+kind: KubeadmControlPlaneTemplate
+metadata: {name: control-plane}
+spec: {template: {spec: {}}}
+---
+apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
+kind: KubeadmConfigTemplate
+metadata: {name: worker}
+spec: {template: {spec: {}}}

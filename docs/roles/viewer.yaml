@@ -11,7 +11,7 @@ rules:
 - apiGroups: [controlplane.cluster.x-k8s.io]
   resources: [kubeadmcontrolplanes]
   verbs: [list, watch]
-# Read only for a group that is held back, since its template may skip a preflight check.
+# Read only for a group in trouble, or held back, since its template may skip a preflight check.
 - apiGroups: [bootstrap.cluster.x-k8s.io]
   resources: [kubeadmconfigtemplates]
   verbs: [list, watch]

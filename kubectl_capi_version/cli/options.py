@@ -11,6 +11,7 @@ from kubectl_capi_version.cli.session import Session
 
 F = TypeVar("F", bound=Callable[..., Any])
 
+_SWITCH = "insecure-skip-tls-verify"
 # These go to kubectl as they are.
 _KUBECTL_FLAGS = {
     "kubeconfig": "The kubeconfig file.",
@@ -28,7 +29,7 @@ _KUBECTL_FLAGS = {
     "client-certificate": "A client certificate's file.",
     "client-key": "A client key's file.",
     "tls-server-name": "The name to expect in the server's certificate.",
-    "insecure-skip-tls-verify": "Do not check the server's certificate.",
+    _SWITCH: "Do not check the server's certificate.",
 }
 _FILE_FLAGS = ("kubeconfig", "certificate-authority", "client-certificate", "client-key")
 
@@ -61,6 +62,7 @@ def connection_flags() -> list[click.Option]:
             _ConnectionFlag(
                 [f"--{name}", *(["-s"] if name == "server" else [])],
                 type=file if name in _FILE_FLAGS else str,
+                metavar="" if name == _SWITCH else None,
                 help=text,
                 **passed,
             )
@@ -78,9 +80,7 @@ def connection_flags() -> list[click.Option]:
 def as_click_reads(words: Sequence[str]) -> list[str]:
     """Rewrite the two spellings that kubectl takes and click does not."""
     return [
-        f"{word}=true"
-        if word == "--insecure-skip-tls-verify"
-        else re.sub(r"^(-[nolfs])=(?=.)", r"\1", word)
+        f"{word}=true" if word == f"--{_SWITCH}" else re.sub(r"^(-[nolfs])=(?=.)", r"\1", word)
         for word in words
     ]
 

@@ -24,7 +24,8 @@ def plan_text(plan: Plan, origin: str, spell_command: Spell, paint: Paint) -> st
         map(printable, heading),
         *(_step_lines(step, paint) for step in plan.steps),
         *(consequences if plan.steps else ()),
-        *(finding_lines(finding, spell_command, paint) for finding in plan.findings),
+        # Findings about two places can read the same.
+        *dict.fromkeys(tuple(finding_lines(each, spell_command, paint)) for each in plan.findings),
         resume if len(plan.steps) > 1 and plan.allowed else (),
     )
 

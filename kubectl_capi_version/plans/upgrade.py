@@ -78,7 +78,10 @@ def _route(cluster: Cluster, current: Version, version: Version) -> Iterator[str
         yield f"The control plane goes {path(chain)}."
         for worker in moving[1:2]:
             yield f"The workers go {path(stops(cluster, worker, current, version))}."
-    if not cluster.class_key and len(moving) > 1:
+    if (
+        not cluster.class_key
+        and sum(each.spec != spelled_for(each, version) for each in moving) > 1
+    ):
         yield "This command moves the groups one by one, and must run until the last has begun."
     if staying := [each for each in cluster.workers if each.spec and each not in moving]:
         listed = ", ".join(f"{each.name} on {each.spec}" for each in staying)

@@ -45,7 +45,8 @@ def _of_any_read(cluster: Cluster, group: Group, judged: bool) -> Iterator[Key]:
 def _in_trouble(group: Group) -> Iterator[Key]:
     yield from (machine.backing.key for machine in group.joining[:1] if machine.backing)
     yield from (key for each in group.sets if each.superseded for key in each.templates)
-    if not is_settled(group) and (
-        group.role is Role.POOL or is_short(group) or is_replacing(group)
-    ):
+    own = group.templates.get(Part.INFRASTRUCTURE)
+    if group.role is Role.POOL:
+        yield from [own.key] if own and not is_settled(group) else ()
+    elif is_short(group) or is_replacing(group):
         yield from (template.key for template in group.templates.values())

@@ -58,6 +58,8 @@ def a_group_has_no_template(change: Situation) -> Iterator[Problem]:
 def a_machine_set_has_lost_its_template(change: Situation) -> Iterator[Problem]:
     """A MachineSet that still has machines needs its templates, even while it is on its way out."""
     for group in () if change.cluster.deleted else change.cluster.workers:
+        if any(each.absent for each in group.templates.values()):
+            continue  # that is template-gone
         for machine_set in (each for each in group.sets if each.templates):
             message = machine_set.scaling_up.message if machine_set.scaling_up else ""
             said = "not exist" in message
