@@ -33,11 +33,12 @@ def read_owner(fields: Fields) -> Owner | None:
     passed_over = tool == _FLUX and _flux_passes_over(labels | annotations)
     if passed_over or not (syncs or LAST_APPLIED in annotations):
         return None
-    manifest = last_applied(fields)
     server_side = tool == _FLUX or any(each.get("operation") == "Apply" for each in managers)
 
+    manifest = None if server_side else last_applied(fields)
+
     def declares(path: Path) -> bool | None:
-        if manifest and not server_side:
+        if manifest:
             return value_at(manifest, path) is not None
         return any(_manages(each, path) for each in managers) if managers and server_side else None
 
@@ -48,7 +49,7 @@ def read_owner(fields: Fields) -> Owner | None:
             tool == _FLUX and any(_manages(each, path) for each in by_kubectl)
         )
 
-    return Owner(tool, name, syncs, reverts=tool == _FLUX, declares=declares, leaves=leaves)
+    return Owner(tool, name, syncs, tool == _FLUX, manifest, declares, leaves)
 
 
 def last_applied(fields: Fields) -> Any:

@@ -2,8 +2,9 @@ import json
 
 import pytest
 
+from tests.support.edits import rebase
 from tests.support.fleet import NEW, OLD, PATCHED, cluster, cp, edited, find, manifests, md
-from tests.support.scenes import with_other_class
+from tests.support.scenes import with_other_class, with_variable
 
 LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
 FLUX = {"labels": {"kustomize.toolkit.fluxcd.io/name": "fleet"}}
@@ -113,3 +114,17 @@ def test_a_pin_that_git_lacks_is_a_warning_only_where_that_is_certain(
 ):
     (finding,) = offline(objects, "explain", "-o", "json").json["clusters"][0]["findings"]
     assert (finding["severity"], says in finding["message"]) == (severity, True)
+
+
+def test_going_back_to_what_git_has_takes_nothing_from_it(offline):
+    live = with_other_class(marked(tracked("prod")))
+    objects = applied_as(live, rebase("other")(live))
+    assert offline(objects, "rebase", "prod", "other", "-o", "json").findings == set()
+
+
+def test_a_variable_that_a_sync_erases_is_not_called_a_pin(offline):
+    objects = with_variable(marked(tracked("prod")), "zone", None)
+    (finding,) = offline(objects, "upgrade", "prod", OLD, "--var=zone=a", "-o=json").json[
+        "findings"
+    ]
+    assert finding["message"].endswith("erases what this adds.")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from kubectl_capi_version.model.finding import Cause, Severity
 from kubectl_capi_version.model.objects import Place
 from kubectl_capi_version.model.owner import Owner
-from kubectl_capi_version.model.paths import Item
+from kubectl_capi_version.model.paths import Item, value_at
 from kubectl_capi_version.model.plan import Edit
 from kubectl_capi_version.model.version import Version
 from kubectl_capi_version.rules.change import LiveEdit
@@ -26,7 +26,7 @@ def git_does_not_own_what_is_edited(change: LiveEdit) -> Iterator[Problem]:
     kubectl's last-applied annotation, it warns.
     """
     owner, key = change.owner, change.patch.key
-    edits = [each for each in change.patch.edits if not _was_added_live(owner, each)]
+    edits = [each for each in change.patch.edits if not _takes_nothing(owner, each)]
     if edits:
         lowers = key.kind == CLUSTER and _is_lowered(edits[0])
         yield Problem(
@@ -39,8 +39,10 @@ def git_does_not_own_what_is_edited(change: LiveEdit) -> Iterator[Problem]:
         )
 
 
-def _was_added_live(owner: Owner, edit: Edit) -> bool:
-    """Then changing it takes nothing from Git. A version that was edited live is still Git's."""
+def _takes_nothing(owner: Owner, edit: Edit) -> bool:
+    """Whether it sets what Git has, or changes only what was added live, as no version is."""
+    if edit.new is not None and edit.new == value_at(owner.manifest, edit.path):
+        return True
     optional = "annotations" in edit.path or _is_in_an_entry(edit)
     return edit.path[-1] == UNSAFE or (
         optional and edit.old is not None and owner.declares(edit.path) is False
@@ -75,6 +77,8 @@ def _fate(change: LiveEdit, edit: Edit) -> str:
 def _fate_of_an_addition(owner: Owner, edit: Edit) -> str:
     if owner.leaves(edit.path) or not _is_in_an_entry(edit):
         return "leaves what this adds, but Git does not know of it and cannot remove it"
+    if "variables" in edit.path:
+        return "erases what this adds"
     return "erases what this adds, and a group that was held then upgrades"
 
 
