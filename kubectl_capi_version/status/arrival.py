@@ -125,7 +125,7 @@ def _asks_for(cluster: Cluster, version: Version | None) -> bool:
 
 def _has_arrived(cluster: Cluster, status: GroupStatus) -> bool:
     group = status.group
-    if not (group.exists and group.observed and group.fresh):
+    if not (group.exists and group.observed and group.fresh) or progress.status_lags(group):
         return not (group.key or group.managed)  # a cluster may have no control plane
     if status.state is State.UNKNOWN:
         return _is_called_done(cluster, status)

@@ -98,15 +98,24 @@ def _awaits_upgrade(machine: Machine, spec: Version, in_place: bool) -> bool:
     return not runs_it
 
 
+def status_lags(group: Group) -> bool:
+    """Whether a control plane still reports a version that its last node has left.
+
+    Admission goes by that report, so until it has caught up the next upgrade is refused.
+    """
+    spec, nodes = group.spec, running(group).nodes
+    if group.role is not Role.CONTROL_PLANE or not spec or spec not in nodes:
+        return False
+    return any(each.precedes(spec) and each not in nodes for each in group.reported)
+
+
 def misread(cluster: Cluster, group: Group) -> Version | None:
     """The spelling for which Cluster API takes a group that is at rest to be upgrading."""
     spec = group.spec
-    if not spec or is_upgrading(group) or drift(group):
+    if not spec or is_upgrading(group) or drift(group) or status_lags(group):
         return None
     if group is cluster.control_plane:
         respelled = (each for each in group.reported if each.suffix != spec.suffix)
-        shown = next((each for each in respelled if sorts_above(spec, each)), None)
-        # Its status still shows an earlier build for a moment after the last such node has gone.
-        return None if shown and shown.precedes(spec) and spec in running(group).nodes else shown
+        return next((each for each in respelled if sorts_above(spec, each)), None)
     compared = group.managed and (group.role is Role.POOL or cluster.counts_kubelets)
     return next((each for each in running(group).nodes if compared and each != spec), None)

@@ -7,6 +7,7 @@ from tests.support.plugin import finish
 from tests.support.relay import DROP
 from tests.support.server import until
 
+LAGGING = {"status": {"versions": [{"version": OLD, "replicas": 1}]}}
 EDITED = {"metadata": {"generation": 2}}
 
 
@@ -18,6 +19,7 @@ EDITED = {"metadata": {"generation": 2}}
         (cluster(), ["--for", NEW], 4, "ask for v1.31.2"),
         (cluster(extra=EDITED), [], 4, "topology controller"),
         (cluster(md(extra=EDITED)), [], 4, "not fresh"),
+        (cluster(cp(extra=LAGGING), version=NEW), [], 4, "not fresh"),
         (cluster(md(nodes=[OLD, Node(OLD, None)])), [], 4, "md-0"),
         (cluster(md(nodes=[OLD, NEW]), version=NEW), [], 4, "Upgrading"),
         (cluster(md(spec=OLD), version=NEW, failing=True), [], 3, "reconciling fails"),

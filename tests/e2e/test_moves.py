@@ -68,7 +68,7 @@ def test_a_wedged_control_plane_is_aborted(lab):
     wedge(lab)
     lab.run("downgrade", "prod", "--yes", code=3)
     result = lab.run("downgrade", "prod", "--yes", "--allow", "abort-upgrade")
-    lab.paste(result.out.splitlines()[-1])
+    lab.paste(next(line for line in result.out.splitlines() if "kubectl delete" in line))
     assert_settled_on(lab, OLD)
 
 

@@ -321,6 +321,11 @@ def quiet(rule, before, edit):
             cluster(md(replicas=0, extra={"status": {"observedGeneration": 0}})),
             to(NEW),
         ),
+        quiet(
+            "upgrade-in-progress",
+            cluster(md(extra={"status": {"versions": [{"version": "v1.30.1", "replicas": 1}]}})),
+            to(NEW),
+        ),
         quiet("patch-rollback", cluster(blueprint=BY_VERSION), to("v1.30.1")),
         quiet(
             "rollback-unpredictable",

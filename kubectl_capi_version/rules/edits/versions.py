@@ -158,7 +158,7 @@ def _unfinished(cluster: Cluster, group: Group, keeps_pins: bool) -> str:
             return "reports no version"
     elif group.role is Role.POOL or cluster.counts_kubelets:
         asked = [machine.spec for machine in group.machines if group.role is Role.DEPLOYMENT]
-        seen = *asked, *(machine.kubelet for machine in group.machines), *group.reported
+        seen = *asked, *([machine.kubelet for machine in group.machines] or group.reported)
         others = [each for each in seen if each and each != spec]
     else:
         others = [each.spec for each in group.machines if each.spec and each.spec != spec]
