@@ -1,6 +1,8 @@
 """A real kube-apiserver and etcd on loopback."""
 
+import contextlib
 import copy
+import itertools
 import json
 import secrets
 import socket
@@ -16,10 +18,15 @@ CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
 RBAC = "rbac.authorization.k8s.io"
 
 
+# Below the ports that outgoing connections take, one of which could get there before the server.
+_PORTS = itertools.count(20_000 + secrets.randbelow(10_000))
+
+
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    while True:
+        with socket.socket() as probe, contextlib.suppress(OSError):
+            probe.bind(("127.0.0.1", port := next(_PORTS)))
+            return port
 
 
 def until(ready, what, seconds=60):
