@@ -283,6 +283,17 @@ def case(rule, named, says, objects):
         case(
             "held-back",
             "Cluster/prod",
+            "holds up control-plane",
+            cluster(
+                cp(spec="v1.33.0"),
+                md(spec=OLD, entry_annotations={DEFER: ""}),
+                version="v1.34.0",
+                extra={"status": {"workers": {"upgradePlan": [{"version": "v1.33.0"}]}}},
+            ),
+        ),
+        case(
+            "held-back",
+            "Cluster/prod",
             "not scaled to 3",
             cluster(
                 md(spec=OLD, entry_annotations={DEFER: ""}, entry={"replicas": 3}), version=PATCHED

@@ -28,7 +28,14 @@ from tests.support.fleet import (
     mp,
     without,
 )
-from tests.support.scenes import class_patch, on_aws, repointed, with_other_class, worker_class
+from tests.support.scenes import (
+    class_patch,
+    on_aws,
+    repointed,
+    with_other_class,
+    with_variable,
+    worker_class,
+)
 
 FAR = "v1.33.0"
 CHAIN = {"kubernetesVersions": [OLD, NEW, "v1.32.0", FAR]}
@@ -151,6 +158,21 @@ def blocks(rule, says, before, edit):
             rebase("other"),
         ),
         case("variable-unchecked", "unchecked", "may require", cluster(), of_class(**DISCOVERED)),
+        case(
+            "variable-unchecked",
+            "unchecked",
+            "format",
+            with_variable(cluster(), "host", "a"),
+            lambda objects: with_variable(
+                objects, "host", "a", {"type": "string", "format": "uri"}
+            ),
+        ),
+        blocks(
+            "upgrade-in-progress",
+            "control-plane does not exist yet",
+            edited(cluster(), "Cluster", {"spec": {"controlPlaneRef": None}}),
+            to(NEW),
+        ),
         case(
             "old-version-named",
             "unchecked",
@@ -420,3 +442,14 @@ def test_what_stops_a_pin(offline, objects, rule, says):
     result = offline(objects, "pin", "md-0", OLD, "-o", "json")
     own = [each["message"] for each in result.json["findings"] if each["rule"] == rule]
     assert (result.code, says in " ".join(own)) == (3, True), result
+
+
+@pytest.mark.parametrize(
+    ("objects", "rule"),
+    [
+        (cluster(version=PATCHED), "patch-rollback"),
+        (cluster(WEDGED, md(spec=OLD), version=PATCHED), "abort-upgrade"),
+    ],
+)
+def test_a_downgrade_names_the_flag_that_it_needs(offline, objects, rule):
+    assert f"To go ahead, add --allow {rule}." in offline(objects, "downgrade", "prod", OLD).out
