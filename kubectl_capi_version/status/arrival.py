@@ -127,10 +127,11 @@ def _has_arrived(cluster: Cluster, status: GroupStatus) -> bool:
     group = status.group
     if not (group.exists and group.observed and group.fresh) or progress.status_lags(group):
         return not (group.key or group.managed)  # a cluster may have no control plane
+    if not (group.nodeless or all(machine.has_node for machine in group.machines)):
+        return False
     if status.state is State.UNKNOWN:
         return _is_called_done(cluster, status)
-    joined = all(machine.has_node for machine in group.machines) or group.nodeless
-    return status.state in AT_REST and joined and not progress.is_short(group)
+    return status.state in AT_REST and not progress.is_short(group)
 
 
 def _is_unready(group: Group) -> bool:

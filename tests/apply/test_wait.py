@@ -2,12 +2,25 @@ import signal
 
 import pytest
 
-from tests.support.fleet import NEW, OLD, Node, cluster, condition, cp, find, md, mp, without
+from tests.support.fleet import (
+    NEW,
+    OLD,
+    Node,
+    cluster,
+    condition,
+    cp,
+    edited,
+    find,
+    md,
+    mp,
+    without,
+)
 from tests.support.plugin import finish
 from tests.support.relay import DROP
 from tests.support.server import until
 
 LAGGING = {"status": {"versions": [{"version": OLD, "replicas": 1}]}}
+SILENT = {"status": {"nodeInfo": None}}
 EDITED = {"metadata": {"generation": 2}}
 
 
@@ -21,6 +34,7 @@ EDITED = {"metadata": {"generation": 2}}
         (cluster(md(extra=EDITED)), [], 4, "not fresh"),
         (cluster(cp(extra=LAGGING), version=NEW), [], 4, "not fresh"),
         (cluster(md(nodes=[OLD, Node(OLD, None)])), [], 4, "md-0"),
+        (edited(cluster(cp(nodes=[OLD, Node(OLD, None)])), "Machine", SILENT), [], 4, "Unknown"),
         (cluster(md(nodes=[OLD, NEW]), version=NEW), [], 4, "Upgrading"),
         (cluster(md(spec=OLD), version=NEW, failing=True), [], 3, "reconciling fails"),
         (cluster(md(spec=OLD), version=NEW, plain=True), [], 3, "Behind"),
