@@ -100,5 +100,8 @@ def _is_single(plan: Plan) -> bool:
 
 
 def _a_few_at_once(work: Callable[[T], R], items: Iterable[T]) -> tuple[R, ...]:
-    with ThreadPoolExecutor(_AT_ONCE) as pool:
+    pool = ThreadPoolExecutor(_AT_ONCE)
+    try:
         return tuple(pool.map(work, items))
+    finally:
+        pool.shutdown(cancel_futures=True)

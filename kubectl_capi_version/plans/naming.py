@@ -33,28 +33,22 @@ def find_group(snapshot: Snapshot, address: str, verb: str, *rest: str) -> tuple
     if len(fitting) == 1:
         return fitting[0]
 
-    def commands(choices: list[tuple[Cluster, Group]]) -> list[Advice]:
-        return [
-            Advice("", cluster.command(verb, cluster.address(group), *rest))
-            for cluster, group in choices[:_MOST_SUGGESTIONS]
-        ]
-
-    def lead(choices: list[tuple[Cluster, Group]]) -> str:
-        some = f"{_MOST_SUGGESTIONS} of {len(choices)}" if choices[_MOST_SUGGESTIONS:] else ""
-        return f"choose one (here are {some}):" if some else "choose one:"
+    def choice(among: list[tuple[Cluster, Group]]) -> tuple[str, list[Advice]]:
+        shown = among[:_MOST_SUGGESTIONS]
+        some = f" (here are {len(shown)} of {len(among)})" if shown != among else ""
+        commands = (
+            cluster.command(verb, cluster.address(group), *rest) for cluster, group in shown
+        )
+        return f"choose one{some}:", [Advice("", each) for each in commands]
 
     if fitting:
-        raise BadUsage(
-            f'"{address}" fits {len(fitting)} groups; {lead(fitting)}', commands(fitting)
-        )
+        lead, advice = choice(fitting)
+        raise BadUsage(f'"{address}" fits {len(fitting)} groups; {lead}', advice)
     workers = [(cluster, group) for cluster, group in groups if group is not cluster.control_plane]
     near = get_close_matches(address.rpartition("/")[2], {group.name for _, group in workers})
-    choices = [(cluster, group) for cluster, group in workers if group.name in near] or workers
-    reasons = [
-        *snapshot.inventory.gaps.values(),
-        lead(choices) if choices else "there are no workers here",
-    ]
-    raise Failure("; ".join([f'no group "{address}"', *reasons]), commands(choices))
+    lead, advice = choice([each for each in workers if each[1].name in near] or workers)
+    reasons = [*snapshot.inventory.gaps.values(), lead if advice else "there are no workers here"]
+    raise Failure("; ".join([f'no group "{address}"', *reasons]), advice)
 
 
 def complete_version(typed: Version, cluster: Cluster, current: Version | None) -> Version:

@@ -348,6 +348,9 @@ def quiet(rule, before, edit):
             cluster(md(extra={"status": {"versions": [{"version": "v1.30.1", "replicas": 1}]}})),
             to(NEW),
         ),
+        quiet(
+            "template-missing", repointed(cluster(cp(spec=OLD), md(spec=OLD), version=NEW)), to(OLD)
+        ),
         quiet("patch-rollback", cluster(blueprint=BY_VERSION), to("v1.30.1")),
         quiet(
             "rollback-unpredictable",

@@ -27,11 +27,7 @@ def templates_exist(change: Change | ClassChange) -> Iterator[Problem]:
     known = {each.key for each in _references(change.before, change)} if change.before else set()
     needed = [each for each in _references(change.after, change) if each.key not in known]
     if isinstance(change, Change):
-        # Manifests need not come with their templates, so only a server's objects prove one gone.
-        rolled = (
-            change.after.templates_of(group) for group, *_ in change.redirected if group.observed
-        )
-        needed += (each for templates in rolled for each in templates.values() if each.absent)
+        needed += (each for each in _of_upgrading_groups(change) if each.absent)
     for template in needed:
         if template.key.name and template.lack:
             yield Problem(
@@ -39,6 +35,13 @@ def templates_exist(change: Change | ClassChange) -> Iterator[Problem]:
                 f"{template.key} {template.lack}.",
                 severity=None if template.absent else UNCHECKED,
             )
+
+
+def _of_upgrading_groups(change: Change) -> Iterator[Template]:
+    """Manifests need not come with their templates, so only a server's objects prove one gone."""
+    for group, _, incoming in change.redirected:
+        if (old := change.previous(group)) and old.observed and old.spec != incoming:
+            yield from change.after.templates_of(group).values()
 
 
 def _references(holder: Cluster | ClusterClass, change: Change | ClassChange) -> Iterator[Template]:
