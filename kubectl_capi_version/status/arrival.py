@@ -127,7 +127,8 @@ def _has_arrived(cluster: Cluster, status: GroupStatus) -> bool:
     group = status.group
     if not (group.exists and group.observed and group.fresh) or progress.status_lags(group):
         return not (group.key or group.managed)  # a cluster may have no control plane
-    if not (group.nodeless or all(machine.has_node for machine in group.machines)):
+    # An old Machine can read as up to date again once its infrastructure has gone.
+    if group.leaving or (group.joining and not group.nodeless):
         return False
     if status.state is State.UNKNOWN:
         return _is_called_done(cluster, status)

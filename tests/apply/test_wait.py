@@ -5,6 +5,7 @@ import pytest
 from tests.support.fleet import (
     NEW,
     OLD,
+    THEN,
     Node,
     cluster,
     condition,
@@ -21,6 +22,7 @@ from tests.support.server import until
 
 LAGGING = {"status": {"versions": [{"version": OLD, "replicas": 1}]}}
 SILENT = {"status": {"nodeInfo": None}}
+LEAVING = {"metadata": {"deletionTimestamp": THEN}}
 EDITED = {"metadata": {"generation": 2}}
 
 
@@ -35,6 +37,7 @@ EDITED = {"metadata": {"generation": 2}}
         (cluster(cp(extra=LAGGING), version=NEW), [], 4, "not fresh"),
         (cluster(md(nodes=[OLD, Node(OLD, None)])), [], 4, "md-0"),
         (edited(cluster(cp(nodes=[OLD, Node(OLD, None)])), "Machine", SILENT), [], 4, "Unknown"),
+        (edited(cluster(cp(nodes=[OLD] * 2)), "Machine", LEAVING), [], 4, "old machine waits"),
         (cluster(md(nodes=[OLD, NEW]), version=NEW), [], 4, "Upgrading"),
         (cluster(md(spec=OLD), version=NEW, failing=True), [], 3, "reconciling fails"),
         (cluster(md(spec=OLD), version=NEW, plain=True), [], 3, "Behind"),

@@ -32,7 +32,7 @@ def test_a_pinned_group_stays_heals_and_then_follows(lab, moment):
 
     plan = lab.run("unpin", "md-0", "--yes", "--wait", "-o", "json")
     assert plan.effects == {"md-0": 1}
-    assert lab.groups()["md-0"]["running"] == {PATCHED: 1}
+    eventually(lambda: lab.groups()["md-0"]["running"] == {PATCHED: 1}, "its kubelet")
     stored = lab.kubectl("get", "clusters,machinedeployments", "-o", "json")
     assert "capi-version/pin" not in stored
     assert "skip-preflight-checks" not in stored
