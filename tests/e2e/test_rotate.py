@@ -2,6 +2,8 @@ import re
 
 import pytest
 
+from tests.e2e.management import eventually
+
 SLOWER = "--set", "backend.inMemory.vm.provisioning.startupDuration=2s"
 
 
@@ -29,7 +31,7 @@ def test_a_rotation_reaches_as_far_as_its_scope_and_can_be_undone(lab, scope):
     assert "is made from a template with the new" in result.err
     assert (lab.machines_of("dev") == others) == (scope == "cluster")
     replaced_by(lab, *way_back(result))
-    assert lab.run("status", "--exit-code").rows
+    eventually(lambda: lab.run("status", "--exit-code", code=None).code == 0, "every kubelet")
 
 
 def test_a_plain_clusters_control_plane_and_worker_rotate(lab):
