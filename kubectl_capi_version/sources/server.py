@@ -1,6 +1,6 @@
 """A management cluster's objects by kind: finding the API version, and paging."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from http import HTTPStatus
@@ -45,6 +45,7 @@ class Server:
         self._timeout = timeout
         self._warn = warn
         self._served: dict[Kind, str] = {}  # the API version to try first
+        self._discovered: dict[str, Sequence[str]] = {}  # the versions of each API group
 
     @cached_property
     def client(self) -> "Client":
@@ -113,13 +114,18 @@ class Server:
         if kind.group == names.CORE or kind in kubeadm:
             yield from names.API_VERSIONS
             return
+        if kind.group not in self._discovered:
+            self._discovered[kind.group] = self._discover(kind.group)
+        yield from self._discovered[kind.group]
+
+    def _discover(self, group: str) -> Sequence[str]:
         try:
-            group = self.client.request("GET", _path(kind.group))
+            found = self.client.request("GET", _path(group))
         except Refusal as refusal:
             if refusal.code != HTTPStatus.NOT_FOUND:
                 raise
-        else:
-            yield from (each["version"] for each in group.get("versions", ()))
+            return ()
+        return [each["version"] for each in found.get("versions", ())]
 
     def _list(self, query: Query, version: str, attempts: int = _LIST_ATTEMPTS) -> Listed:
         objects: dict[Key, Raw] = {}
