@@ -18,5 +18,5 @@ spec:
       matchExpressions:
       - {key: os, operator: In, values: [darwin, linux]}
     uri: "https://placeholder.invalid/kubectl-capi-version.tar.gz"
-    sha256: "5150f712d9375b9893271512d6d58b43b23c0542b7a861bb8934ff61e8ab6735"
+    sha256: "45fd0ba47828ed694d9f1455867d379839fba6c717b2c7b9f64ec1e2c279816c"
     bin: kubectl-capi_version
