@@ -18,5 +18,5 @@ spec:
       matchExpressions:
       - {key: os, operator: In, values: [darwin, linux]}
     uri: "https://placeholder.invalid/kubectl-capi-version.tar.gz"
-    sha256: "45fd0ba47828ed694d9f1455867d379839fba6c717b2c7b9f64ec1e2c279816c"
+    sha256: "73c865453ec047dc42598a815a468dc9d989e208293dcdf055a3b7dc141cafac"
     bin: kubectl-capi_version

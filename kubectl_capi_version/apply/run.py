@@ -16,7 +16,7 @@ from kubectl_capi_version.model.objects import Place
 from kubectl_capi_version.model.plan import Create, Patch, Plan, Wait
 from kubectl_capi_version.plans.planning import Overtaken
 from kubectl_capi_version.schema.unsafe import turns_checks_off
-from kubectl_capi_version.sources.refusal import Refusal, Unreachable
+from kubectl_capi_version.sources.refusal import Refusal, Unreachable, never_landed
 from kubectl_capi_version.sources.server import Server
 
 # A busy status can make every write conflict, and none of those conflicts matters.
@@ -92,7 +92,7 @@ class Run:
                 else:
                     send(self.server, step, lock)
             except (Refusal, Unreachable) as error:
-                if isinstance(error, Refusal) and not error.may_have_landed:
+                if never_landed(error):
                     self.in_doubt = 0
                 return error
             self._count_as_made()

@@ -12,7 +12,7 @@ from kubectl_capi_version.model.objects import Key
 from kubectl_capi_version.model.paths import value_at
 from kubectl_capi_version.model.plan import Patch
 from kubectl_capi_version.schema.unsafe import removal_command, unsafe_place
-from kubectl_capi_version.sources.refusal import Refusal
+from kubectl_capi_version.sources.refusal import never_landed
 from kubectl_capi_version.sources.server import Query, Server
 
 _PAUSES = (0, 0.2, 0.5, 1, 2)
@@ -33,8 +33,7 @@ def send_unchecked(server: Server, write: Patch, removal: Patch, lock: Lock) -> 
     try:
         send(server, write, lock)
     except Failure as error:
-        refused = isinstance(error, Refusal) and not error.may_have_landed
-        if not (refused or _remove(server, removal)):
+        if not (never_landed(error) or _remove(server, removal)):
             risk = "a write that was not confirmed may yet put the unsafe annotation on"
             raise ChecksLeftOff(risk, write.key, error) from None
         raise

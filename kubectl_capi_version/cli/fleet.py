@@ -18,7 +18,6 @@ from kubectl_capi_version.model.selection import Selection
 from kubectl_capi_version.output.fleet import fleet_document, fleet_text
 from kubectl_capi_version.output.text import count, some_of
 from kubectl_capi_version.plans.fleet import Member, Outlook
-from kubectl_capi_version.plans.planning import allowing
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -38,7 +37,7 @@ def change_fleet(job: Job, selection: Selection, title: str, words: Sequence[str
     allowed, changing = fleet.plans(Outlook.CHANGE, Outlook.CURRENT), fleet.plans(Outlook.CHANGE)
     question = f"Change {count(len(changing), 'cluster')} in {session.origin}?"
     if goes_live(job, allowed, text, question):
-        again = allowing(selection.command(*words), job.manner.allow)
+        again = selection.command(*words).allowing(*job.manner.allow)
         _write_each(job, changing, Advice("To do what is left", again))
     wait_if_asked(job, allowed, selection)
     if left := fleet.count(Outlook.BLOCKED, Outlook.FAILED):

@@ -9,7 +9,7 @@ from kubectl_capi_version.cli import terminal
 from kubectl_capi_version.cli.manner import Manner
 from kubectl_capi_version.cli.session import Session
 from kubectl_capi_version.model.errors import Failure
-from kubectl_capi_version.model.plan import Create, Plan, Write
+from kubectl_capi_version.model.plan import Plan
 from kubectl_capi_version.output.commands import advice_lines
 from kubectl_capi_version.output.kustomize import kustomize_text
 from kubectl_capi_version.output.text import count, printable, unpainted
@@ -33,8 +33,8 @@ def to_git(session: Session, manner: Manner, plans: Sequence[Plan]) -> None:
                 stages.remove(stage)
         if stages:
             _commit(commit, manner)
-    elif writes := [write for stage in stages for write in stage.writes if _changes(write)]:
-        terminal.show(kustomize_text(writes))
+    elif patches := kustomize_text([write for stage in stages for write in stage.writes]):
+        terminal.show(patches)
     else:
         terminal.tell(
             "There is no patch to print. Check that Git has nothing that the cluster lacks."
@@ -47,10 +47,6 @@ def to_git(session: Session, manner: Manner, plans: Sequence[Plan]) -> None:
         terminal.tell(f"error: {refusal}")
     if refused:
         raise Failure(str(refused[-1]))
-
-
-def _changes(write: Write) -> bool:
-    return isinstance(write, Create) or any(each.old != each.new for each in write.edits)
 
 
 def _commit(commit: Commit, manner: Manner) -> None:

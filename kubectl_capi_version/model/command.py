@@ -26,6 +26,9 @@ class Command:
     def plus(self, *words: str) -> "Command":
         return replace(self, words=(*self.words, *words))
 
+    def allowing(self, *rules: str) -> "Command":
+        return self.plus(*(f"--allow={rule}" for rule in rules))
+
 
 @dataclass(frozen=True, slots=True)
 class Advice:

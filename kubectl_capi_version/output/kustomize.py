@@ -6,6 +6,7 @@ from typing import Any
 
 from kubectl_capi_version.model.errors import Failure
 from kubectl_capi_version.model.objects import Raw
+from kubectl_capi_version.model.paths import Path
 from kubectl_capi_version.model.plan import Create, Patch, Write
 from kubectl_capi_version.model.secrets import hide
 from kubectl_capi_version.output.documents import serialize
@@ -13,7 +14,9 @@ from kubectl_capi_version.schema.patches import make_patch
 
 
 def kustomize_text(writes: Sequence[Write]) -> str:
-    unique = {write.key: write for write in writes}.values()
+    unique = {
+        each.key: each for each in writes if isinstance(each, Create) or _values(each)
+    }.values()
     return "\n---\n".join(
         _resource(each) if isinstance(each, Create) else _patch(each) for each in unique
     )
@@ -32,7 +35,7 @@ def _patch(write: Patch) -> str:
     key = write.key
     if any(hide(edit.path, edit.new) != edit.new for edit in write.edits):
         raise Failure(f"the patch of {key} may hold a secret, so it is not printed; use --write-to")
-    values = {edit.path: edit.new for edit in write.edits if edit.old != edit.new}
+    values = _values(write)
     # These are patterns. To a patch, an object whose namespace is set later is still in "default".
     namespaces = "|".join(dict.fromkeys([key.namespace, "default"]))
     target = json.dumps(
@@ -53,6 +56,11 @@ def _patch(write: Patch) -> str:
             holder = holder.setdefault(str(step), {})
         holder[str(last)] = value
     return f"{heading}\n{serialize(merge, 'yaml')}"
+
+
+def _values(write: Patch) -> dict[Path, Any]:
+    """A patch cannot ask for a field that the cluster lacks to be absent."""
+    return {edit.path: edit.new for edit in write.edits if edit.old != edit.new}
 
 
 def _as_in_git(value: Any) -> Any:

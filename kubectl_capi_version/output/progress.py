@@ -7,7 +7,7 @@ from kubectl_capi_version.model.plan import Expectation
 from kubectl_capi_version.output.status import at_rest_line, describe_ready, describe_running
 from kubectl_capi_version.output.text import printable, table
 from kubectl_capi_version.status.arrival import Arrival
-from kubectl_capi_version.status.progress import status_lags
+from kubectl_capi_version.status.progress import is_fresh
 from kubectl_capi_version.status.states import GroupStatus, State
 
 _BAR = 12
@@ -18,8 +18,7 @@ def progress_lines(arrival: Arrival, namespaces: bool) -> Iterator[str]:
     if arrival.awaited:
         yield f"{name}: waiting for {arrival.awaited}"
     for each in arrival.status.groups:
-        is_fresh = each.group.fresh and not status_lags(each.group)
-        note = each.note or ("" if is_fresh else "its status is not fresh yet")
+        note = each.note or ("" if is_fresh(each.group) else "its status is not fresh yet")
         parts = f"runs {describe_running(each.running)}", f"{describe_ready([each])} ready", note
         yield f"{name}/{each.group.name}: {each.state.value}; {'; '.join(filter(None, parts))}"
 

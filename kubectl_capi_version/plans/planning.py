@@ -1,11 +1,10 @@
 """What every planner's result goes through."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import Protocol, TypeVar
 
 from kubectl_capi_version.model.cluster import Snapshot
-from kubectl_capi_version.model.command import Command
 from kubectl_capi_version.model.errors import Failure
 from kubectl_capi_version.model.objects import Key
 from kubectl_capi_version.model.plan import Plan
@@ -30,14 +29,10 @@ def fully_read(plan: Callable[[frozenset[Key]], W], also: frozenset[Key] = froze
     return planned
 
 
-def allowing(command: Command, rules: Iterable[str]) -> Command:
-    return command.plus(*(f"--allow={rule}" for rule in rules))
-
-
 def on_terms(plan: Plan, allowed: Collection[str], for_git: bool) -> Plan:
     """The plan with the user's allowances. Git's ownership is no fault in an edit made there."""
     findings = (each for each in plan.findings if not (for_git and each.rule == GITOPS_MANAGED))
-    command = allowing(plan.story.command, allowed)
+    command = plan.story.command.allowing(*allowed)
     return replace(
         plan, findings=verdict(findings, allowed), story=replace(plan.story, command=command)
     )

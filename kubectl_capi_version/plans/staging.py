@@ -33,7 +33,7 @@ def first_stage(plan: Plan) -> Stage:
             left.remove(step)
     made_live = any(isinstance(step, Patch) and step.key not in declared for step in left)
     if made_live or any(map(turns_checks_off, plan.steps)):
-        live = plan.story.command.plus(f"--allow={GITOPS_MANAGED}")
+        live = plan.story.command.allowing(GITOPS_MANAGED)
         return Stage(
             tuple(writes), Advice("Part of this cannot go into Git. Once it is merged, run", live)
         )

@@ -10,7 +10,7 @@ from kubectl_capi_version.schema.names import KUBEADM_CONTROL_PLANE
 from kubectl_capi_version.status.uptake import Reach, uptake
 
 _READS_A_VERSION = re.compile(r"builtin.*?\bversion\b")
-_NEEDS = {Reach.SPEC: "--allow=abort-upgrade", Reach.PATCH: "--allow=patch-rollback"}
+_NEEDS = {Reach.SPEC: "abort-upgrade", Reach.PATCH: "patch-rollback"}
 
 
 def way_back(cluster: Cluster, target: Version, lead: str = "To go back") -> tuple[Advice, ...]:
@@ -22,8 +22,8 @@ def way_back(cluster: Cluster, target: Version, lead: str = "To go back") -> tup
         or (taken and not can_be_lowered(control_plane))
     ):
         return ()
-    flags = [_NEEDS[reach]] if reach in _NEEDS else []
-    return (Advice(lead, cluster.command("downgrade", cluster.name, target, *flags)),)
+    rules = [_NEEDS[reach]] if reach in _NEEDS else []
+    return (Advice(lead, cluster.command("downgrade", cluster.name, target).allowing(*rules)),)
 
 
 def can_be_lowered(control_plane: Group) -> bool:

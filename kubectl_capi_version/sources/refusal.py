@@ -43,3 +43,7 @@ def translate(code: int, body: bytes) -> Failure:
     if code == HTTPStatus.UNAUTHORIZED:
         return Failure(f"the API server did not accept your credentials: {message}")
     return Refusal(code, _QUOTED_OBJECT.sub("", message))
+
+
+def never_landed(error: Failure) -> bool:
+    return isinstance(error, Refusal) and not error.may_have_landed

@@ -125,7 +125,7 @@ def _asks_for(cluster: Cluster, version: Version | None) -> bool:
 
 def _has_arrived(cluster: Cluster, status: GroupStatus) -> bool:
     group = status.group
-    if not (group.exists and group.observed and group.fresh) or progress.status_lags(group):
+    if not (group.exists and group.observed and progress.is_fresh(group)):
         return not (group.key or group.managed)  # a cluster may have no control plane
     # An old Machine can read as up to date again once its infrastructure has gone.
     if group.leaving or (group.joining and not group.nodeless):

@@ -98,21 +98,26 @@ def _awaits_upgrade(machine: Machine, spec: Version, in_place: bool) -> bool:
     return not runs_it
 
 
-def status_lags(group: Group) -> bool:
+def is_fresh(group: Group) -> bool:
+    return group.fresh and not _status_lags(group)
+
+
+def _status_lags(group: Group) -> bool:
     """Whether a control plane still reports a version that its last node has left.
 
     Admission goes by that report, so until it has caught up the next upgrade is refused.
     """
-    spec, nodes = group.spec, running(group).nodes
-    if group.role is not Role.CONTROL_PLANE or not spec or spec not in nodes:
+    spec = group.spec
+    if group.role is not Role.CONTROL_PLANE or not spec:
         return False
-    return any(each.precedes(spec) and each not in nodes for each in group.reported)
+    nodes = running(group).nodes
+    return spec in nodes and any(each.precedes(spec) for each in group.reported.keys() - nodes)
 
 
 def misread(cluster: Cluster, group: Group) -> Version | None:
     """The spelling for which Cluster API takes a group that is at rest to be upgrading."""
     spec = group.spec
-    if not spec or is_upgrading(group) or drift(group) or status_lags(group):
+    if not spec or is_upgrading(group) or drift(group) or _status_lags(group):
         return None
     if group is cluster.control_plane:
         respelled = (each for each in group.reported if each.suffix != spec.suffix)

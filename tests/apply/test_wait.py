@@ -14,6 +14,7 @@ from tests.support.fleet import (
     find,
     md,
     mp,
+    topology,
     without,
 )
 from tests.support.plugin import finish
@@ -92,6 +93,14 @@ def test_it_times_out(plugin, upgrading):
     result = plugin("wait", "prod", "--timeout", "1s")
     assert result.code == 4
     assert "timed out waiting for md-0 in prod" in result.err
+
+
+def test_it_ends_when_the_cluster_moves_on_from_the_version(api, plugin, upgrading):
+    process = plugin.start("wait", "prod", "--for", NEW)
+    process.stderr.readline()
+    api.patch(upgrading[0], topology(version="v1.31.5"))
+    result = finish(process)
+    assert (result.code, "now asks for v1.31.5" in result.err) == (1, True)
 
 
 def test_it_ends_early_when_a_person_is_needed(plugin, create):

@@ -20,6 +20,7 @@ from tests.support.fleet import find
 
 ROOT = Path(__file__).parents[2]
 PLUGIN = Path(sys.executable).parent / "kubectl-capi_version"
+PIPES = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
 
 
 @dataclass
@@ -104,9 +105,8 @@ class Plugin:
         }
 
     def start(self, *words, env=None, **streams):
-        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         command = [*self.command, *map(str, words)]
-        return subprocess.Popen(command, env=self.env | (env or {}), text=True, **pipes | streams)
+        return subprocess.Popen(command, env=self.env | (env or {}), text=True, **PIPES | streams)
 
     def __call__(self, *words, env=None, seconds=60):
         return finish(self.start(*words, env=env), seconds)
@@ -114,9 +114,8 @@ class Plugin:
     def paste(self, printed, *more):
         """Run the last command in some output, just as it stands there."""
         command = printed[printed.rindex("kubectl ") :].splitlines()[0]
-        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         line = " ".join([command, *more])
-        return finish(subprocess.Popen(line, shell=True, env=self.env, text=True, **pipes))
+        return finish(subprocess.Popen(line, shell=True, env=self.env, text=True, **PIPES))
 
     def on_terminal(self, *words, env=None):
         return Terminal(self, words, env)

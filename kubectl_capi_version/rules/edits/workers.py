@@ -145,9 +145,9 @@ def _way_out_for_stranded(
     change: Change, worker: Group, by_patch: bool
 ) -> tuple[str, tuple[object, ...]]:
     old = change.previous(worker)
-    if not (old and old.pin) and change.versions and by_patch:
-        return "Apply the pin on its own first, so that it reaches the group in time.", ()
     if not (old and old.pin):
+        if change.versions and by_patch:
+            return "Apply the pin on its own first, so that it reaches the group in time.", ()
         return (
             "If it can do without new machines until it is released, add --allow stranded-group.",
             (),
